@@ -1,0 +1,86 @@
+"""Two forms of a name: the tidy one that is stored, and the preprocessed one that is compared (thesis, 3.3.1)."""
+
+import re
+import unicodedata
+
+from anyascii import anyascii
+
+# Each word that is compared, with the abbreviations, spellings and translations that stand for it.
+_VARIANTS = {
+    "and": "und et",
+    "association": "assn assoc",
+    "center": "centre ctr centro centrum zentrum",
+    "centers": "centres",
+    "company": "co cie",
+    "corporation": "corp",
+    "department": "dept dpt dep",
+    "division": "div",
+    "foundation": "fdn fondation fondazione fundacion fundacao fundacio stiftung",
+    "government": "govt",
+    "hospital": "hosp hopital ospedale ziekenhuis",
+    "incorporated": "inc",
+    "institute": "inst institut instituto istituto institutet instituut",
+    "international": "intl",
+    "laboratories": "labs laboratoires laboratorios",
+    "laboratory": "lab laboratoire",
+    "limited": "ltd",
+    "ministry": "ministere ministerio ministero ministerium",
+    "national": "natl nacional nazionale nationale",
+    "organization": "organisation",
+    "pharmaceuticals": "pharma pharm",
+    "program": "programme",
+    "saint": "st",
+    "university": "univ universite universitat universitaet universidad universidade universita universiteit "
+    "universitet",
+}
+_EXPANSIONS = {variant: word for word, variants in _VARIANTS.items() for variant in variants.split()}
+_DOTTED_LETTERS = re.compile(r"\b(?:[A-Za-z]\.)+[A-Za-z]\b|\bA/S\b")
+
+STOP_WORDS = frozenset(
+    {"a", "an", "and", "at", "by", "for", "from", "in", "of", "on", "the", "through", "to", "with"}
+    | {"de", "degli", "del", "della", "der", "des", "di", "du", "fur", "la", "le", "van", "voor", "y"}
+)
+
+
+class _Folding(dict[int, str]):
+    """A table for `str.translate` that drops accents and turns punctuation into spaces."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        if character in "'’`´ʼ":
+            folded = ""
+        elif character == "&":
+            folded = " and "
+        elif unicodedata.category(character)[0] not in "LMN":
+            folded = " "
+        elif "LATIN" in unicodedata.name(character, ""):
+            folded = "".join(filter(str.isalnum, anyascii(character)))
+        else:
+            # Transliterating other scripts would merge names that only sound alike, as many Chinese ones do.
+            folded = character
+        self[code] = folded
+        return folded
+
+
+_FOLDING = _Folding()
+
+
+def tidy(text: str) -> str:
+    """The form in which a name is stored: Unicode NFC, with white space collapsed."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def split_words(name: str) -> list[str]:
+    """The words in their own letter case, without accents or punctuation. "U.S." is one word."""
+    joined = _DOTTED_LETTERS.sub(lambda letters: letters[0][::2], unicodedata.normalize("NFC", name))
+    return joined.translate(_FOLDING).split()
+
+
+def expand(word: str) -> str:
+    """The word in lower case, written out if it is a common abbreviation."""
+    lower = word.casefold()
+    return _EXPANSIONS.get(lower, lower)
+
+
+def preprocess(name: str) -> str:
+    return " ".join(map(expand, split_words(name)))
