@@ -1,0 +1,89 @@
+"""What every write shares: the role check, the transaction, and fast bulk statements."""
+
+import json
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.db import connection, models, transaction
+
+from curation.models import Role, Study, User
+
+CHUNK_ROWS = 10_000
+
+
+def require_role(user: User, role: Role) -> None:
+    if not user.is_active or user.role < role:
+        raise PermissionDenied(f"This needs the {role.label.lower()} role.")
+
+
+@contextmanager
+def study_transaction() -> Iterator[Study]:
+    """One transaction in which no other writer changes the study: SQLite begins IMMEDIATE, PostgreSQL locks the row."""
+    with transaction.atomic():
+        yield Study.objects.select_for_update(no_key=connection.features.has_select_for_no_key_update).get(pk=1)
+
+
+def insert_rows(model: type[models.Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Insert plain tuples, several times faster than `bulk_create`. Omitted fields take their defaults."""
+    given = [_field(model, name) for name in fields]
+    omitted = [field for field in model._meta.concrete_fields if field not in given and not field.primary_key]
+    defaults = tuple(_for_database(omitted, [[field.get_default() for field in omitted]]))[0]
+    columns = ", ".join(_column(field) for field in given + omitted)
+    values = ((*row, *defaults) for row in _for_database(given, rows))
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            with connection.wrap_database_errors, cursor.copy(f"COPY {_table(model)} ({columns}) FROM STDIN") as copy:
+                for row in values:
+                    copy.write_row(row)
+        else:
+            marks = ", ".join(["%s"] * len(given + omitted))
+            cursor.executemany(f"INSERT INTO {_table(model)} ({columns}) VALUES ({marks})", list(values))
+
+
+def update_rows(model: type[models.Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Update from tuples of the fields' values, each followed by its row's id."""
+    given = [_field(model, name) for name in fields]
+    assignments = ", ".join(f"{_column(field)} = %s" for field in given)
+    if values := list(_for_database(given, rows)):
+        with connection.cursor() as cursor:
+            cursor.executemany(f"UPDATE {_table(model)} SET {assignments} WHERE id = %s", values)
+
+
+def insert_in_chunks(model: type[models.Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> Iterator[int]:
+    """Insert a transaction at a time, yielding the running count, so that people can save in between."""
+    remaining, done = iter(rows), 0
+    while chunk := list(islice(remaining, CHUNK_ROWS)):
+        with transaction.atomic():
+            insert_rows(model, fields, chunk)
+        done += len(chunk)
+        yield done
+        if len(chunk) == CHUNK_ROWS and connection.vendor == "sqlite":
+            # SQLite keeps no queue of writers: one that waits looks again at most every 0.1 s.
+            time.sleep(0.1)
+
+
+def _for_database(fields: Sequence[models.Field], rows: Iterable[Sequence[Any]]) -> Iterator[Sequence[Any]]:
+    converters = {models.JSONField: json.dumps, models.DateTimeField: connection.ops.adapt_datetimefield_value}
+    special: list[Any] = [(i, converters[type(f)]) for i, f in enumerate(fields) if type(f) in converters]
+    for row in rows:
+        if special:
+            row = list(row)
+            for index, convert in special:
+                row[index] = None if row[index] is None else convert(row[index])
+        yield row
+
+
+def _field(model: type[models.Model], name: str) -> Any:
+    return model._meta.get_field(name)
+
+
+def _column(field: Any) -> str:
+    return connection.ops.quote_name(field.column)
+
+
+def _table(model: type[models.Model]) -> str:
+    return connection.ops.quote_name(model._meta.db_table)

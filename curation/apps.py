@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+from django.db import models
+
+from curation.lookups import Among
+
+
+class CurationConfig(AppConfig):
+    name = "curation"
+
+    def ready(self) -> None:
+        models.IntegerField.register_lookup(Among)
+        models.ForeignObject.register_lookup(Among)

@@ -1,0 +1,22 @@
+import json
+from typing import Any
+
+from django.db import models
+
+
+class Among(models.Lookup):
+    """`id__among=ids`: like `__in` for integers, but one parameter, so any number of ids fits and compiles quickly."""
+
+    lookup_name = "among"
+    prepare_rhs = False
+
+    def __init__(self, lhs: Any, rhs: Any) -> None:
+        super().__init__(lhs, json.dumps(list(rhs)))
+
+    def as_sqlite(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
+        column, parameters = self.process_lhs(compiler, connection)
+        return f"{column} IN (SELECT value FROM json_each(%s))", (*parameters, self.rhs)
+
+    def as_postgresql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
+        column, parameters = self.process_lhs(compiler, connection)
+        return f"{column} = ANY(%s::bigint[])", (*parameters, "{" + self.rhs[1:-1] + "}")

@@ -1,0 +1,40 @@
+"""Read these through `queries.visible`, which keeps coding blind."""
+
+from django.db import models
+
+from curation.models.articles import Article, Author
+from curation.models.codebook import Code
+from curation.models.names import Name
+from curation.models.people import User
+from curation.models.staging import Staged
+
+
+class Coding(Staged):
+    """One coder's relations for an article, or an adjudicator's consensus. Its relations never change."""
+
+    article = models.ForeignKey(Article, models.CASCADE, related_name="codings")
+    coder = models.ForeignKey(User, models.PROTECT, related_name="codings")
+    is_consensus = models.BooleanField(default=False)
+    # False once a correction supersedes it, or its adjudication is undone or replaced.
+    current = models.BooleanField(default=True)
+    # For a consensus, the ids of the codings that it settles.
+    settles = models.JSONField(default=list)
+    blind = models.BooleanField(default=True)
+    codebook_version = models.PositiveIntegerField()
+    # The imported file's name, and a digest of the relations by which a second load knows them.
+    source = models.CharField(max_length=255, blank=True)
+    digest = models.CharField(max_length=32, blank=True)
+    created_at = models.DateTimeField()
+
+
+class Relation(models.Model):
+    coding = models.ForeignKey(Coding, models.CASCADE, related_name="relations")
+    # None: the study that the article reports.
+    author = models.ForeignKey(Author, models.PROTECT, null=True, related_name="relations")
+    relationship = models.ForeignKey(Code, models.PROTECT, related_name="+", db_index=False)
+    # None: the organisation is unnamed.
+    name = models.ForeignKey(Name, models.PROTECT, null=True, related_name="relations")
+    typed = models.TextField(blank=True)
+    organisation_type = models.ForeignKey(Code, models.PROTECT, null=True, related_name="+", db_index=False)
+    span_start = models.PositiveIntegerField(null=True)
+    span_end = models.PositiveIntegerField(null=True)

@@ -1,0 +1,83 @@
+from django.db import models
+
+from curation.models.articles import Article
+from curation.models.codings import Coding
+from curation.models.names import Name
+from curation.models.people import User
+
+
+class DecisionQuerySet(models.QuerySet["Decision"]):
+    def standing(self) -> "DecisionQuerySet":
+        return self.filter(undoes__isnull=True, undone_by__isnull=True)
+
+
+class Decision(models.Model):
+    """One human gesture. Rows are only ever added: an undo is a decision that points at the one it withdraws."""
+
+    class Kind(models.TextChoices):
+        ADJUDICATE = "adjudicate"
+        SAME = "same"
+        DIFFERENT = "different"
+        UNSURE = "unsure"
+        ACCEPT = "accept"
+        EJECT = "eject"
+        SPLIT = "split"
+        MERGE = "merge"
+        RENAME = "rename"
+        TYPE = "type"
+        MARK = "mark"
+        DEFER = "defer"
+        UNDO = "undo"
+
+    kind = models.CharField(max_length=20, choices=Kind)
+    user = models.ForeignKey(User, models.PROTECT, related_name="decisions")
+    created_at = models.DateTimeField(auto_now_add=True)
+    # Chosen by the client, so that a request sent twice is stored once.
+    key = models.CharField(max_length=80, unique=True)
+    summary = models.TextField()
+
+    # Lists of name ids, most used first. Each list of `together` is one organisation; no two of `apart` are.
+    together = models.JSONField(default=list)
+    apart = models.JSONField(default=list)
+    # The names shown, where the decision gives them a value: a canonical name, a type, a mark or a review.
+    about = models.JSONField(default=list)
+    value = models.TextField(blank=True)
+    credits = models.JSONField(default=list)
+
+    article = models.ForeignKey(Article, models.PROTECT, null=True, related_name="decisions")
+    consensus = models.ForeignKey(Coding, models.PROTECT, null=True, related_name="decisions")
+    # Pairs of cluster id and anchor name as they stood, so that an undo hands each id back to its owner.
+    clusters_before = models.JSONField(default=list)
+    overrides = models.JSONField(default=list)
+    undoes = models.OneToOneField("self", models.PROTECT, null=True, related_name="undone_by")
+
+    objects = DecisionQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.summary
+
+    @property
+    def name_ids(self) -> set[int]:
+        return {name for names in (*self.together, *self.apart, self.about, self.credits) for name in names}
+
+
+class Mention(models.Model):
+    """The index from a name to the decisions that refer to it."""
+
+    decision = models.ForeignKey(Decision, models.CASCADE, related_name="mentions")
+    name = models.ForeignKey(Name, models.PROTECT, related_name="mentions", db_index=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["name", "decision"], name="one_mention")]
+
+
+class Claim(models.Model):
+    """Keeps a queue item for one person, until they finish it or their page stops renewing the claim."""
+
+    queue = models.CharField(max_length=20)
+    item = models.CharField(max_length=50)
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["queue", "item"], name="one_claim_per_item")]

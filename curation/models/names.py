@@ -1,0 +1,63 @@
+"""Apart from a name's text and a cluster's id, all here is derived, by `actions.recount` and `actions.regroup`."""
+
+from django.db import models
+from django.urls import reverse
+
+
+class Name(models.Model):
+    class Mark(models.TextChoices):
+        NONE = "", "One organisation"
+        PLACEHOLDER = "placeholder"
+        AMBIGUOUS = "ambiguous"
+        JOINT = "joint"
+
+    text = models.TextField()
+    # PostgreSQL cannot index 1,000 characters of every script, so uniqueness rests on a digest.
+    digest = models.CharField(max_length=32, unique=True)
+    folded = models.TextField()
+    looks_like_placeholder = models.BooleanField(default=False)
+
+    # Distinct ties in visible codings. A name with none is shown nowhere: it may come from a blind coding.
+    uses = models.PositiveIntegerField(default=0)
+    coded_type = models.CharField(max_length=200, blank=True)
+    mark = models.CharField(max_length=20, choices=Mark, blank=True)
+    # Ids of names: those whose organisations a joint name credits, or an ambiguous name's default.
+    credits = models.JSONField(default=list)
+    cluster = models.ForeignKey("Cluster", models.PROTECT, null=True, related_name="names")
+
+    def __str__(self) -> str:
+        return self.text
+
+    def get_absolute_url(self) -> str:
+        return reverse("name", args=[self.pk])
+
+
+class Cluster(models.Model):
+    class Review(models.TextChoices):
+        WAITING = "waiting"
+        DEFERRED = "deferred"
+        ACCEPTED = "accepted"
+        # One name that resembles no other.
+        NEEDLESS = "needless"
+
+    # The most used name. A retired id redirects to wherever that name is now, and returns if it stands alone again.
+    anchor = models.ForeignKey(Name, models.PROTECT, related_name="+")
+    live = models.BooleanField(default=True)
+    canonical_name = models.TextField()
+    type = models.CharField(max_length=200, blank=True)
+    type_decided = models.BooleanField(default=False)
+    size = models.PositiveIntegerField()
+    uses = models.PositiveIntegerField()
+    review = models.CharField(max_length=20, choices=Review)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["review", "-uses", "id"], condition=models.Q(live=True), name="cluster_queue"),
+            models.Index(fields=["-uses", "id"], condition=models.Q(live=True), name="cluster_ranking"),
+        ]
+
+    def __str__(self) -> str:
+        return self.canonical_name
+
+    def get_absolute_url(self) -> str:
+        return reverse("organisation", args=[self.pk])

@@ -1,0 +1,37 @@
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+
+
+class Role(models.IntegerChoices):
+    """Roles nest: each may do all that the lower ones may."""
+
+    CODER = 1
+    CURATOR = 2
+    ADMIN = 3
+
+
+class User(AbstractUser):
+    role = models.PositiveSmallIntegerField(choices=Role, default=Role.CODER)
+    # Named in a loaded file; has no password until an admin invites that person.
+    imported = models.BooleanField(default=False)
+
+    @property
+    def is_curator(self) -> bool:
+        return self.role >= Role.CURATOR
+
+    @property
+    def is_admin(self) -> bool:
+        return self.role >= Role.ADMIN
+
+
+class Invitation(models.Model):
+    """A one-time link. Only the token's digest is stored, so a copy of the database signs nobody in."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    role = models.PositiveSmallIntegerField(choices=Role)
+    # Set when the link is for an account that exists already.
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    note = models.CharField(max_length=150, blank=True)
+    invited_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    expires_at = models.DateTimeField()
+    used_at = models.DateTimeField(null=True)

@@ -1,0 +1,19 @@
+from django.db import models
+
+
+class Study(models.Model):
+    """The one row that says which runs are in use. Writers lock it, so that they take turns."""
+
+    grouping = models.ForeignKey("Run", models.PROTECT, null=True, related_name="+")
+    # None means the shipped model.
+    linker = models.ForeignKey("Run", models.PROTECT, null=True, related_name="+")
+    # Minimum similarity by organisation type, where it differs from the default.
+    thresholds = models.JSONField(default=dict)
+    codebook_version = models.PositiveIntegerField(default=1)
+    # Rises with each import that brings codings, so that a run can tell that it is out of date.
+    data_version = models.PositiveIntegerField(default=0)
+    is_demo = models.BooleanField(default=False)
+
+    @classmethod
+    def get(cls) -> "Study":
+        return cls.objects.get(pk=1)

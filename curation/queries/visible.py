@@ -1,0 +1,26 @@
+"""The one gate to codings. While an article is open, a coding is its own coder's alone, whatever anyone's role."""
+
+from django.db.models import Q, QuerySet
+
+from curation.models import Article, Coding, Name, Relation, User
+
+
+def _may_see(viewer: User | None, path: str = "") -> Q:
+    unblinded = ~Q(**{f"{path}article__status": Article.Status.OPEN})
+    if viewer is not None:
+        unblinded |= Q(**{f"{path}coder": viewer})
+    return unblinded & Q(**{f"{path}current": True, f"{path}staged_by__isnull": True})
+
+
+def visible_codings(viewer: User | None = None) -> QuerySet[Coding]:
+    """Current codings and consensuses. Without a viewer: those that queues, counts, models and exports may use."""
+    return Coding.with_staged.filter(_may_see(viewer))
+
+
+def visible_relations(viewer: User | None = None) -> QuerySet[Relation]:
+    return Relation.objects.filter(_may_see(viewer, "coding__"))
+
+
+def visible_names() -> QuerySet[Name]:
+    # Uses are counted from `visible_relations` alone.
+    return Name.objects.filter(uses__gt=0)
