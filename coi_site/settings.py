@@ -5,7 +5,6 @@ import dj_database_url
 import platformdirs
 
 DATA_DIR = Path(os.environ.get("COI_DATA_DIR") or platformdirs.user_data_dir("coi-curator")).resolve()
-DATA_DIR.mkdir(parents=True, exist_ok=True, mode=0o700)
 
 # A wheel carries templates and static files inside this package; a checkout has them beside it.
 _PACKAGE = Path(__file__).resolve().parent
@@ -79,3 +78,7 @@ TIME_ZONE = "UTC"
 STATIC_URL = "static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
+
+# A running job whose heartbeat is older than this is taken for dead.
+JOB_STALE_SECONDS = float(os.environ.get("COI_JOB_STALE_SECONDS") or 20)
+CELERY_BROKER_URL = os.environ.get("REDIS_URL") or f"sqla+sqlite:///{DATA_DIR / 'queue.sqlite3'}"

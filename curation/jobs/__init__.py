@@ -1,0 +1,7 @@
+"""Long work runs as jobs, one at a time in a study. The job table is the truth; the broker only wakes a worker."""
+
+from curation.jobs.execution import Execution, Interrupted
+from curation.jobs.queue import cancel, submit
+from curation.jobs.terminal import run_now
+
+__all__ = ["Execution", "Interrupted", "cancel", "run_now", "submit"]

@@ -1,0 +1,26 @@
+from django.db import transaction
+from django.db.models import QuerySet
+
+from curation.actions.writing import CHUNK_ROWS
+from curation.models import Article, Author, Coding, Dyad, Invitation, Placement, Relation, Run, User
+
+
+def sweep_unpublished() -> None:
+    """Delete what jobs left unpublished. Only the one running job may call this, so none of it is work in hand."""
+    codings = Coding.with_staged.filter(staged_by__isnull=False)
+    runs = Run.objects.filter(published=False)
+    _delete_in_chunks(Relation.objects.filter(coding__in=codings))
+    _delete_in_chunks(codings)
+    _delete_in_chunks(Author.with_staged.filter(staged_by__isnull=False))
+    _delete_in_chunks(Article.with_staged.filter(staged_by__isnull=False))
+    _delete_in_chunks(Placement.objects.filter(run__in=runs))
+    _delete_in_chunks(Dyad.objects.filter(run__in=runs))
+    _delete_in_chunks(runs)
+    invited = Invitation.objects.filter(user__isnull=False).values("user")
+    _delete_in_chunks(User.objects.filter(imported=True, codings=None, decisions=None).exclude(pk__in=invited))
+
+
+def _delete_in_chunks(rows: QuerySet) -> None:
+    while ids := list(rows.values_list("pk", flat=True)[: CHUNK_ROWS // 5]):
+        with transaction.atomic():
+            rows.model._base_manager.filter(id__among=ids).only("pk").delete()
