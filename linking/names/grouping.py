@@ -1,0 +1,113 @@
+"""Group a pool's names by organisation (thesis, 3.4). People's decisions are laid over the result elsewhere."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from linking.names.bags import Indices, Values
+from linking.names.candidates import candidate_pairs
+from linking.names.hac import Agglomeration
+from linking.names.linker import Linker
+from linking.names.pool import Pool
+
+# The least average similarity at which clusters merge, by coded type. A type that is not listed is treated as "".
+DEFAULT_THRESHOLDS: Mapping[str, float] = {
+    "": 0.45,
+    "corporation": 0.35,
+    "academic": 0.45,
+    "government": 0.45,
+    "foundation": 0.45,
+    "hospital": 0.55,
+    "partnership": 0.55,
+    "professional_association": 0.55,
+    "other": 0.45,
+}
+TREE_FLOOR = 0.1
+_NEGLIGIBLE = 0.01  # Most candidates score less. Leaving them unscored moves no average by more than this.
+_NEIGHBOURS_PER_SIDE = 4
+_LEAST_NEIGHBOUR = 0.1
+_PAIRS_PER_REPORT = 50_000
+
+Progress = Callable[[str, float], None]
+Scored = tuple[Indices, Indices, Values]
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """Each field has an entry for every name of the pool.
+
+    `group` is the index of the most used name of its group. `joined_to` and `level` are the tree, built on below the
+    thresholds down to `TREE_FLOOR`: the representative of an absorbed cluster points at that of the survivor, with
+    the similarity at which they merged. A root has -1 and 0. `neighbours` are the best-scored names inside and
+    outside the group, best first.
+    """
+
+    group: Indices
+    joined_to: Indices
+    level: Values
+    neighbours: list[list[tuple[int, float]]]
+
+
+def group_names(
+    pool: Pool,
+    linker: Linker,
+    *,
+    uses: Sequence[int],
+    types: Sequence[str] | None = None,
+    thresholds: Mapping[str, float] | None = None,
+    evidence: Iterable[tuple[int, int, float]] = (),
+    progress: Progress | None = None,
+) -> Grouping:
+    """`evidence` gives pairs a least probability. `progress` gets a stage and the share of the whole job done."""
+    report = progress or (lambda stage, fraction: None)
+    least = {**DEFAULT_THRESHOLDS, **(thresholds or {})}
+    left, right, probability = _score(pool, linker, evidence, report)
+
+    by_precedence = np.lexsort((pool.rank, -np.asarray(uses, dtype=np.int64)))
+    item = np.argsort(by_precedence)
+    tree = Agglomeration(
+        [""] * len(pool) if types is None else [types[name] for name in by_precedence],
+        zip(item[left].tolist(), item[right].tolist(), probability.tolist(), strict=True),
+    )
+    tree.merge_down_to(lambda key: least.get(key, least[""]), lambda: report("Clustering", 0.85))
+    group = by_precedence[[tree.representative(each) for each in item.tolist()]]
+    tree.merge_down_to(lambda key: TREE_FLOOR, lambda: report("Clustering", 0.9))
+    parent = np.array(tree.joined_to, dtype=np.intp)[item]
+    neighbours = _neighbours(pool, group, (left, right, probability))
+    report("Clustering", 1)
+    return Grouping(group, np.where(parent < 0, -1, by_precedence[parent]), np.array(tree.level)[item], neighbours)
+
+
+def _score(pool: Pool, linker: Linker, evidence: Iterable[tuple[int, int, float]], report: Progress) -> Scored:
+    report("Finding similar names", 0)
+    left, right = candidate_pairs(pool, lambda: report("Finding similar names", 0.1))
+    usable = [
+        (a, b, least) for a, b, least in evidence if a != b and not (pool.placeholders[a] or pool.placeholders[b])
+    ]
+    known = np.array([min(a, b) * len(pool) + max(a, b) for a, b, _ in usable], dtype=np.intp)
+    keys = np.union1d(left * len(pool) + right, known)
+    left, right = np.divmod(keys, max(len(pool), 1))
+
+    probability = np.zeros(len(keys))
+    for start in range(0, len(keys), _PAIRS_PER_REPORT):
+        report("Scoring pairs", 0.25 + 0.6 * start / len(keys))
+        part = slice(start, start + _PAIRS_PER_REPORT)
+        probability[part] = linker.probabilities(pool, left[part], right[part])
+    np.maximum.at(probability, np.searchsorted(keys, known), [least for _, _, least in usable])
+    kept = probability >= _NEGLIGIBLE
+    return left[kept], right[kept], probability[kept]
+
+
+def _neighbours(pool: Pool, group: Indices, scored: Scored) -> list[list[tuple[int, float]]]:
+    left, right, probability = (values[scored[2] >= _LEAST_NEIGHBOUR] for values in scored)
+    name, other, probability = np.r_[left, right], np.r_[right, left], np.r_[probability, probability]
+    side = 2 * name + (group[name] == group[other])
+    order = np.lexsort((pool.rank[other], -probability, side))
+    place = np.arange(len(order)) - np.searchsorted(side[order], side[order])
+    best = order[place < _NEIGHBOURS_PER_SIDE]
+    best = best[np.lexsort((pool.rank[other[best]], -probability[best]))]
+    neighbours: list[list[tuple[int, float]]] = [[] for _ in pool.names]
+    for a, b, score in zip(name[best].tolist(), other[best].tolist(), probability[best].tolist(), strict=True):
+        neighbours[a].append((b, score))
+    return neighbours

@@ -1,0 +1,81 @@
+"""Average-link hierarchical agglomerative clustering (the thesis's Algorithm 1 and equation 2.20) on sparse scores.
+
+An unscored pair counts as 0. A merged cluster is never closer to a third than the closer of its parts was, so a stale
+entry in the heap is an upper bound, and needs correcting only when it reaches the top.
+"""
+
+import heapq
+from collections.abc import Callable, Iterable, Sequence
+
+# Scores are summed as whole millionths, so that the order of additions cannot change a result.
+_UNIT = 1_000_000
+_STEPS_PER_TICK = 20_000
+
+
+class Agglomeration:
+    """Items are numbered by precedence: the lowest member represents its cluster, and wins ties."""
+
+    def __init__(self, types: Sequence[str], scores: Iterable[tuple[int, int, float]]) -> None:
+        self.types = list(types)
+        self.sizes = [1] * len(types)
+        self.joined_to = [-1] * len(types)
+        self.level = [0.0] * len(types)
+        self._towards_root = list(range(len(types)))
+        self._totals: list[dict[int, int]] = [{} for _ in types]
+        for a, b, score in scores:
+            self._totals[a][b] = self._totals[b][a] = round(score * _UNIT)
+
+    def representative(self, item: int) -> int:
+        towards = self._towards_root
+        while towards[item] != item:
+            towards[item] = towards[towards[item]]
+            item = towards[item]
+        return item
+
+    def merge_down_to(self, threshold: Callable[[str], float], tick: Callable[[], None] = lambda: None) -> None:
+        """Merge the most similar clusters first, while they reach the threshold for the type that they would have."""
+        heap = [
+            entry
+            for a, row in enumerate(self._totals)
+            for b in row
+            if a < b and (entry := self._entry(a, b, threshold))
+        ]
+        heapq.heapify(heap)
+        steps = 0
+        while heap:
+            if (steps := steps + 1) % _STEPS_PER_TICK == 0:
+                tick()
+            stale = heapq.heappop(heap)
+            a, b = self.representative(stale[1]), self.representative(stale[2])
+            if a == b or not (entry := self._entry(a, b, threshold)):
+                continue
+            if entry != stale:
+                heapq.heappush(heap, entry)
+                continue
+            # A cluster that gains a type gains its threshold too, which may admit pairs that were refused.
+            retyped = self.types[a] != self.types[b]
+            self._merge(a, b, -entry[0])
+            for other in self._totals[a] if retyped else ():
+                if entry := self._entry(a, other, threshold):
+                    heapq.heappush(heap, entry)
+
+    def _entry(self, a: int, b: int, threshold: Callable[[str], float]) -> tuple[float, int, int] | None:
+        type_a, type_b = self.types[a], self.types[b]
+        if type_a and type_b and type_a != type_b:
+            return None
+        similarity = self._totals[a][b] / (_UNIT * self.sizes[a] * self.sizes[b])
+        if similarity < threshold(type_a or type_b):
+            return None
+        return (-similarity, a, b) if a < b else (-similarity, b, a)
+
+    def _merge(self, survivor: int, absorbed: int, similarity: float) -> None:
+        self.joined_to[absorbed] = self._towards_root[absorbed] = survivor
+        self.level[absorbed] = similarity
+        self.sizes[survivor] += self.sizes[absorbed]
+        self.types[survivor] = self.types[survivor] or self.types[absorbed]
+        kept, moved = self._totals[survivor], self._totals[absorbed]
+        del kept[absorbed], moved[survivor]
+        for other, total in moved.items():
+            del self._totals[other][absorbed]
+            kept[other] = self._totals[other][survivor] = kept.get(other, 0) + total
+        moved.clear()

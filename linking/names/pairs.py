@@ -1,0 +1,85 @@
+"""A batch of pairs of names, with the comparisons that several features share."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import cpdist
+from scipy.sparse import csr_array
+
+from linking.names.bags import Indices, Values, row_max
+from linking.names.pool import Pool
+
+IndexList = Sequence[int] | Indices
+_BATCH_SIZE = 50_000
+
+
+class Pairs:
+    """`short` is the name of each pair that says less and `long` the other, so no feature depends on their order."""
+
+    def __init__(self, pool: Pool, left: IndexList, right: IndexList) -> None:
+        first, second = np.asarray(left, dtype=np.intp), np.asarray(right, dtype=np.intp)
+        gap = pool.name_weight[first] - pool.name_weight[second]
+        swap = np.where(gap == 0, pool.rank[first] > pool.rank[second], gap > 0)
+        self.pool = pool
+        self.short, self.long = np.where(swap, second, first), np.where(swap, first, second)
+
+    def __len__(self) -> int:
+        return len(self.short)
+
+    def compare(self, texts: np.ndarray, scorer: Callable[..., Any]) -> Values:
+        return cpdist(texts[self.short], texts[self.long], scorer=scorer, dtype=np.float64)
+
+    def holds(self, texts: np.ndarray, test: Callable[[str, str], bool]) -> np.ndarray:
+        return np.fromiter(map(test, texts[self.short], texts[self.long]), dtype=bool)
+
+    def either_way(self, first: csr_array, second: csr_array) -> csr_array:
+        """The items that one name of the pair has in `first` and the other has in `second`."""
+        return first[self.short].multiply(second[self.long]) + first[self.long].multiply(second[self.short])
+
+    @cached_property
+    def slips(self) -> Values:
+        return self.compare(self.pool.letters, OSA.distance)
+
+    @cached_property
+    def shared(self) -> csr_array:
+        return self.pool.words.shared(self.short, self.long)
+
+    @cached_property
+    def only_short(self) -> csr_array:
+        return self.pool.words.matrix[self.short] - self.shared
+
+    @cached_property
+    def only_long(self) -> csr_array:
+        return self.pool.words.matrix[self.long] - self.shared
+
+    @cached_property
+    def contained(self) -> np.ndarray:
+        return np.diff(self.only_short.indptr) == 0
+
+    @cached_property
+    def shared_anchors(self) -> csr_array:
+        return self.pool.anchors.shared(self.short, self.long)
+
+    @cached_property
+    def shared_countries(self) -> Indices:
+        return self.pool.countries.count_shared(self.short, self.long)
+
+    @cached_property
+    def brand(self) -> Values:
+        """The rarity of the rarest shared word that is not a place."""
+        return row_max(self.shared, self.pool.brand)
+
+    def each_has_own(self, values: Values) -> Values:
+        """The lesser of the two names' greatest values among the words that the other lacks."""
+        return np.minimum(row_max(self.only_short, values), row_max(self.only_long, values))
+
+    def either_has_own(self, values: Values) -> Values:
+        return np.maximum(row_max(self.only_short, values), row_max(self.only_long, values))
+
+
+def batches(pool: Pool, left: IndexList, right: IndexList) -> Iterator[Pairs]:
+    for start in range(0, len(left), _BATCH_SIZE):
+        yield Pairs(pool, left[start : start + _BATCH_SIZE], right[start : start + _BATCH_SIZE])

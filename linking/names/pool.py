@@ -1,0 +1,156 @@
+"""The distinct names of a study, prepared once. Everything else addresses a name by its index here."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from linking.names.acronyms import Acronyms
+from linking.names.bags import Bag, Indices, Values, incidence
+from linking.names.countries import MARK
+from linking.names.normalise import expand, split_words
+from linking.names.placeholders import is_placeholder
+from linking.names.spelling import corrections
+from linking.names.words import KINDS, core_words, is_legal_form, word_statistics
+
+_LONGEST_ANCHOR = 7
+_ANCHOR_RARITY = 0.7
+
+
+def runs(words: Sequence[str], length: int) -> list[str]:
+    return [" ".join(words[start : start + length]) for start in range(len(words) - length + 1)]
+
+
+def _strings(texts: Sequence[str]) -> NDArray[np.object_]:
+    return np.array(texts, dtype=object)
+
+
+class Pool:
+    def __init__(self, names: Sequence[str]) -> None:
+        self.names = list(names)
+        self.typed_words = [split_words(name) for name in self.names]
+        self.tokens = [[expand(word) for word in words] for words in self.typed_words]
+        mended = corrections(self.tokens)
+        self.cores = [
+            core_words([part for word in words for part in mended.get(word, (word,))]) for words in self.tokens
+        ]
+        self.texts = _strings([" ".join(words) for words in self.tokens])
+        self.core_texts = _strings([" ".join(core) for core in self.cores])
+        self.letters = _strings(["".join(words).casefold() for words in self.typed_words])
+        self.core_letters = _strings(["".join(core) for core in self.cores])
+        # Ties are always broken by text, so that the order of the names changes nothing.
+        self.order: Indices = np.argsort(_strings(self.names), kind="stable")
+        self.rank: Indices = np.argsort(self.order)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @cached_property
+    def placeholders(self) -> NDArray[np.bool_]:
+        return np.fromiter(map(is_placeholder, self.names), dtype=bool)
+
+    @cached_property
+    def word_ngrams(self) -> dict[int, Bag]:
+        return {length: Bag([runs(words, length) for words in self.tokens]) for length in (1, 2, 3)}
+
+    @cached_property
+    def words(self) -> Bag:
+        return Bag(self.cores)
+
+    @cached_property
+    def trigrams(self) -> Bag:
+        padded = [f" {letters} " for letters in self.core_letters]
+        return Bag([[text[start : start + 3] for start in range(len(text) - 2)] for text in padded])
+
+    @cached_property
+    def acronyms(self) -> Acronyms:
+        return Acronyms(self.typed_words, self.cores)
+
+    @cached_property
+    def countries(self) -> Bag:
+        return Bag([[word for word in core if word.startswith(MARK)] for core in self.cores])
+
+    @cached_property
+    def kinds(self) -> Bag:
+        """The kinds of body that each name's words point to."""
+        rows = [{kind for kind, words in KINDS.items() if not words.isdisjoint(core)} for core in self.cores]
+        for kinds, words in zip(rows, self.tokens, strict=True):
+            if any(is_legal_form(words, position) for position in range(len(words))):
+                kinds.add("company")
+        return Bag(rows, KINDS)
+
+    @cached_property
+    def public(self) -> NDArray[np.bool_]:
+        """Whether each name has a word such as "ministry" or "society", whose bearers have no national branches."""
+        return self.kinds.matrix @ self.kinds.per_item(lambda kind: kind != "company") > 0
+
+    @cached_property
+    def is_country(self) -> Values:
+        return self.words.per_item(lambda word: word.startswith(MARK))
+
+    @cached_property
+    def is_place(self) -> Values:
+        return self.words.per_item(word_statistics().places.__contains__)
+
+    @cached_property
+    def is_number(self) -> Values:
+        return self.words.per_item(lambda word: word.isdigit() or len(word) == 1 or not word.strip("ivx"))
+
+    @cached_property
+    def is_short(self) -> Values:
+        return self.words.per_item(lambda word: len(word) <= 4) * (1 - self.is_country)
+
+    @cached_property
+    def _registry_counts(self) -> Values:
+        counts = word_statistics().counts
+        return self.words.per_item(lambda word: counts.get(word, 1))
+
+    @cached_property
+    def rarity(self) -> Values:
+        """From 0 for a word in every organisation's name to 1 for a word in only one."""
+        return 1 - np.log(self._registry_counts) / np.log(word_statistics().organisations)
+
+    @cached_property
+    def pool_rarity(self) -> Values:
+        """Rarity that also counts this pool, which knows its own field's everyday words."""
+        counts = self._registry_counts + self.words.frequencies
+        return 1 - np.log(counts) / np.log(word_statistics().organisations + len(self))
+
+    @cached_property
+    def weight(self) -> Values:
+        """How much each word says about which organisation is meant."""
+        return self.rarity**2
+
+    @cached_property
+    def brand(self) -> Values:
+        """The weight of each word that is not a place: many organisations share a city."""
+        return self.weight * (1 - np.maximum(self.is_place, self.is_country))
+
+    @cached_property
+    def first_words(self) -> csr_array:
+        return incidence([core[:1] for core in self.cores], self.words.items)
+
+    @cached_property
+    def slashed(self) -> NDArray[np.bool_]:
+        return np.array(["/" in name.replace("A/S", "") for name in self.names], dtype=bool)
+
+    @cached_property
+    def name_weight(self) -> Values:
+        return self.words.matrix @ self.weight
+
+    @cached_property
+    def anchors(self) -> Bag:
+        """The distinctive names of the pool that each name contains, itself included: "Acme" in "Acme Canada"."""
+        unlocated = self.words.matrix @ (1 - np.maximum(self.is_place, self.is_country)) > 0
+        distinctive = set(self.core_texts[unlocated & (self.words.matrix @ self.rarity >= _ANCHOR_RARITY)])
+        found = [
+            [run for size in range(1, min(len(core), _LONGEST_ANCHOR) + 1) for run in runs(core, size)]
+            for core in self.cores
+        ]
+        return Bag([distinctive.intersection(row) for row in found])
+
+    @cached_property
+    def anchor_words(self) -> csr_array:
+        return incidence([anchor.split() for anchor in self.anchors.items], self.words.items)

@@ -1,0 +1,77 @@
+"""What the linker knows about single words: which are noise, which name a kind of body, and how common each is."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from cleanco.termdata import terms_by_type
+
+from linking.names.countries import mark_countries
+from linking.names.normalise import STOP_WORDS
+
+STATISTICS_FILE = Path(__file__).parent / "data" / "words.json"
+
+
+def _word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+LEGAL_FORMS = _word_set("ab ag as bv company corporation gmbh incorporated kg kk limited llc lp nv oy plc pty sa sl")
+# Rarer forms may also be acronyms, so they count only at the end of a name.
+_FINAL_LEGAL_FORMS = {
+    form for terms in terms_by_type.values() for term in terms if len(form := term.replace(".", "")) > 2
+}
+AWARD_WORDS = _word_set(
+    "award career chair contract doctoral fellow fellowship funded funding grant investigator junior no number phd "
+    "postdoctoral predoctoral professorship project salary scholar scholarship senior studentship support"
+)
+KINDS = {
+    "company": _word_set("biopharma bioscience biotech diagnostic pharmaceutical therapeutic"),
+    "university": _word_set("college faculty school university"),
+    "hospital": _word_set("clinic hospital infirmary klinikum nhs"),
+    "charity": _word_set("charity foundation fund trust"),
+    "government": _word_set("administration agency authority council government ministry"),
+    "society": _word_set("academy association federation league society"),
+}
+
+
+def singular(word: str) -> str:
+    if len(word) <= 4 or not word.endswith("s") or word.endswith(("ss", "us", "is")):
+        return word
+    return word[:-3] + "y" if word.endswith("ies") else word[:-1]
+
+
+def is_legal_form(words: Sequence[str], position: int) -> bool:
+    word = words[position]
+    return position > 0 and (word in LEGAL_FORMS or (position == len(words) - 1 and word in _FINAL_LEGAL_FORMS))
+
+
+def is_grant_number(word: str) -> bool:
+    return not word.isalpha() and sum(map(str.isdigit, word)) >= 4
+
+
+def core_words(words: Sequence[str]) -> tuple[str, ...]:
+    """The preprocessed words that identify an organisation: no stop words, legal forms, awards or grant numbers."""
+    marked = mark_countries([word for position, word in enumerate(words) if not is_legal_form(words, position)])
+    # A lone letter at the end is a label, as in "Hospital A".
+    kept = [singular(word) for word in marked[:-1] if word not in STOP_WORDS]
+    kept += [singular(word) for word in marked[-1:] if word not in STOP_WORDS or len(word) == 1]
+    return tuple([word for word in kept if word not in AWARD_WORDS and not is_grant_number(word)] or kept or words)
+
+
+@dataclass(frozen=True)
+class WordStatistics:
+    """Core words counted over the organisations of a registry, so that a small pool is judged like a large one."""
+
+    organisations: int
+    counts: dict[str, int]
+    places: frozenset[str]
+
+
+@cache
+def word_statistics() -> WordStatistics:
+    data = json.loads(STATISTICS_FILE.read_text(encoding="utf-8"))
+    counts = {word: int(count) for count, words in data["words_by_count"].items() for word in words.split()}
+    return WordStatistics(data["organisations"], counts, _word_set(data["places"]))
