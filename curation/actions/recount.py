@@ -1,0 +1,66 @@
+"""Create names, and derive their uses and coded types from the visible relations."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from hashlib import blake2b
+
+from anyascii import anyascii
+
+from curation.actions.writing import insert_rows, study_transaction, update_rows
+from curation.models import Code, Name
+from curation.queries.visible import visible_relations
+from linking.names.placeholders import is_placeholder
+
+NAMES_AT_ONCE = 900
+
+
+def fold(text: str) -> str:
+    """The form in which names are searched: no accents, no case."""
+    return anyascii(text).lower()
+
+
+def name_ids(texts: Iterable[str]) -> dict[str, int]:
+    """The id of each tidied text. A new name stays out of sight until a visible relation uses it."""
+    ordered = sorted(set(texts) - {""})
+    ids: dict[str, int] = {}
+    for start in range(0, len(ordered), NAMES_AT_ONCE):
+        digests = {t: blake2b(t.encode(), digest_size=16).hexdigest() for t in ordered[start : start + NAMES_AT_ONCE]}
+        stored = Name.objects.filter(digest__in=digests.values()).values_list("text", "id")
+        ids.update(stored.all())
+        if new := [
+            (text, digest, fold(text), is_placeholder(text)) for text, digest in digests.items() if text not in ids
+        ]:
+            with study_transaction():
+                ids.update(stored.all())
+                fields = ["text", "digest", "folded", "looks_like_placeholder"]
+                insert_rows(Name, fields, [row for row in new if row[0] not in ids])
+                ids.update(stored.all())
+    return ids
+
+
+def recount(names: Collection[int]) -> set[int]:
+    """Bring these names' uses and coded types up to date, and return those that changed."""
+    families = Code.objects.filter(kind=Code.Kind.ORGANISATION).values_list("id", "key", "parent__key")
+    family = {code: parent or key for code, key, parent in families}
+    ties = defaultdict(set)
+    votes: dict[int, Counter[str]] = defaultdict(Counter)
+    relations = visible_relations().filter(name_id__among=names)
+    for name, article, author, relationship, organisation_type in relations.values_list(
+        "name_id", "coding__article_id", "author_id", "relationship_id", "organisation_type_id"
+    ):
+        ties[name].add((article, author, relationship))
+        if organisation_type:
+            votes[name][family[organisation_type]] += 1
+    changed = []
+    for name, *stored in Name.objects.filter(id__among=names).values_list("id", "uses", "coded_type"):
+        counted = [len(ties[name]), leading(votes[name])]
+        if counted != stored:
+            changed.append((*counted, name))
+    update_rows(Name, ["uses", "coded_type"], changed)
+    return {row[-1] for row in changed}
+
+
+def leading(votes: Counter[str]) -> str:
+    """The type with most votes. A draw decides nothing."""
+    top = votes.most_common(2)
+    return top[0][0] if top and (len(top) == 1 or top[0][1] > top[1][1]) else ""

@@ -1,0 +1,74 @@
+"""Bring what is derived up to date, inside the transaction that changed what it derives from."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from django.db.models import Q
+
+from curation.actions.recount import recount
+from curation.actions.regroup import Regrouping, regroup
+from curation.actions.writing import update_rows
+from curation.alignment import align
+from curation.models import Article, Decision, Dyad, Relation, Study
+from curation.queries.codings import Coded, coded_articles
+from curation.queries.region import Region
+
+Status = Article.Status
+
+
+def take_in(study: Study, article_ids: Collection[int]) -> None:
+    """After these articles gained or lost codings."""
+    # Superseded codings too, since their names may have lost their last use.
+    used = Relation.objects.filter(coding__article_id__among=article_ids, name__isnull=False)
+    changed = recount(set(used.values_list("name_id", flat=True).distinct()))
+    follow_decisions(study, changed, articles=article_ids)
+
+
+def follow_decisions(
+    study: Study, names: Iterable[int], articles: Iterable[int] = (), owed_ids: Iterable[Sequence[int]] = ()
+) -> Regrouping:
+    """After a decision on these names was made or withdrawn: clusters, then dyads, then the articles that they align."""
+    region = Region.around(names, study.grouping_id)
+    regrouping = regroup(region, owed_ids)
+    settle(study, {*articles, *_restate_dyads(region)})
+    return regrouping
+
+
+def settle(study: Study, article_ids: Collection[int]) -> None:
+    stored = dict(Article.objects.filter(id__among=article_ids).values_list("id", "status")) if article_ids else {}
+    statuses = [(_status(coded).value, coded.article) for coded in coded_articles(stored, study.grouping_id)]
+    update_rows(Article, ["status"], [(status, article) for status, article in statuses if status != stored[article]])
+
+
+def _status(coded: Coded) -> Status:
+    sides = [set(side.ties) for side in coded.sides]
+    if any(side != sides[0] for side in sides) and not all(row.agreed for row in align(sides, coded.linked)):
+        return Status.DISPUTED
+    if coded.consensus:
+        return Status.ADJUDICATED
+    return Status.AGREED if len(sides) > 1 else Status.SINGLE
+
+
+def _restate_dyads(region: Region) -> set[int]:
+    """Give the region's dyads the state that the decisions imply, and return the articles whose alignment changed."""
+    touching = Dyad.objects.filter(Q(name_a_id__among=region.placed) | Q(name_b_id__among=region.placed))
+    columns = ("run_id", "id", "article_id", "name_a_id", "name_b_id", "confident", "state", "unsure")
+    dyads = [row[1:] for row in touching.values_list(*columns) if row[0] == region.run_id]
+    if any(decision.apart for decision in region.decisions.values()):
+        # The far name may be kept apart through another that it is bound to.
+        region.extend(name for dyad in dyads for name in dyad[2:4])
+    set_by = {tuple(sorted(d.about)) for d in region.decisions.values() if d.kind == Decision.Kind.UNSURE}
+    updates, realigned = [], set()
+    for dyad, article, a, b, confident, old_state, was_unsure in dyads:
+        if region.bonds.together(a, b):
+            state = Dyad.State.CONFIRMED
+        elif region.bonds.apart(a, b):
+            state = Dyad.State.REJECTED
+        else:
+            state = Dyad.State.AUTOMATIC if confident else Dyad.State.DOUBTFUL
+        unsure = (a, b) in set_by
+        if (state, unsure) != (old_state, was_unsure):
+            updates.append((state.value, unsure, dyad))
+        if (state in Dyad.LINKED) != (old_state in Dyad.LINKED):
+            realigned.add(article)
+    update_rows(Dyad, ["state", "unsure"], updates)
+    return realigned

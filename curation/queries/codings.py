@@ -1,0 +1,74 @@
+"""The visible codings of closed articles, as plain ties."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+
+from curation.alignment import Pair, Tie
+from curation.models import Article, Dyad
+from curation.queries.visible import visible_codings, visible_relations
+
+ARTICLES_AT_ONCE = 2_000
+
+
+@dataclass(slots=True)
+class Side:
+    coding: int
+    coder: int
+    ties: list[Tie] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Coded:
+    article: int
+    originals: list[Side] = field(default_factory=list)
+    consensus: Side | None = None
+    settled: Collection[int] = ()
+    linked: set[Pair] = field(default_factory=set)
+
+    @property
+    def sides(self) -> list[Side]:
+        """What must agree: the consensus stands in for the codings that it settles."""
+        unsettled = [side for side in self.originals if side.coding not in self.settled]
+        return [self.consensus, *unsettled] if self.consensus else unsettled
+
+    @property
+    def version(self) -> str:
+        return "-".join(str(side.coding) for side in self.sides)
+
+
+def closed_article_ids() -> list[int]:
+    return list(Article.objects.exclude(status=Article.Status.OPEN).order_by("id").values_list("id", flat=True))
+
+
+def coded_articles(article_ids: Collection[int], run_id: int | None) -> Iterator[Coded]:
+    """Each closed article among these, in order of id, with the names that the run's dyads link in it."""
+    ordered = sorted(article_ids)
+    for start in range(0, len(ordered), ARTICLES_AT_ONCE):
+        yield from _read(ordered[start : start + ARTICLES_AT_ONCE], run_id)
+
+
+def _read(article_ids: list[int], run_id: int | None) -> Iterator[Coded]:
+    articles: dict[int, Coded] = {}
+    ties: dict[int, list[Tie]] = defaultdict(list)
+    codings = visible_codings().filter(article_id__among=article_ids).order_by("article_id", "id")
+    for coding, article, coder, is_consensus, settles in codings.values_list(
+        "id", "article_id", "coder_id", "is_consensus", "settles"
+    ):
+        coded = articles.setdefault(article, Coded(article))
+        side = Side(coding, coder, ties[coding])
+        if is_consensus:
+            coded.consensus, coded.settled = side, settles
+        else:
+            coded.originals.append(side)
+    relations = visible_relations().filter(coding_id__among=list(ties))
+    for coding, *tie in relations.values_list(
+        "coding_id", "author_id", "relationship_id", "name_id", "organisation_type_id"
+    ):
+        ties[coding].append(Tie(*tie))
+    # The state is tested here because SQLite would otherwise walk the queue's index, which holds the whole run.
+    dyads = Dyad.objects.filter(article_id__among=list(articles))
+    for run, state, article, a, b in dyads.values_list("run_id", "state", "article_id", "name_a_id", "name_b_id"):
+        if run == run_id and state in Dyad.LINKED:
+            articles[article].linked.add((a, b))
+    return iter(articles.values())

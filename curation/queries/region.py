@@ -1,0 +1,69 @@
+"""A region is a set of names that no group of the model and no standing decision ties to a name outside it.
+
+Its clusters can be worked out from it alone, so a decision costs as much as its region, not as much as the study.
+"""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from curation.models import Decision, Mention, Name, Placement
+from linking.names.resolver import Bonds, Placed, Ruling
+
+_BY_PAIR = (Decision.Kind.SAME, Decision.Kind.ADJUDICATE)
+
+
+def ruling_of(decision: Decision) -> Ruling:
+    return Ruling(decision.pk, decision.together, decision.apart, by_pair=decision.kind in _BY_PAIR)
+
+
+def standing_decisions(names: Collection[int]) -> Iterable[Decision]:
+    mentioned = Mention.objects.filter(name_id__among=names).values("decision_id")
+    return Decision.objects.standing().filter(id__in=mentioned)
+
+
+def all_bonds() -> Bonds:
+    return Bonds(map(ruling_of, Decision.objects.standing().only("kind", "together", "apart")))
+
+
+@dataclass
+class Region:
+    run_id: int | None
+    placed: dict[int, Placed] = field(default_factory=dict)
+    decisions: dict[int, Decision] = field(default_factory=dict)
+
+    @classmethod
+    def around(cls, names: Iterable[int], run_id: int | None) -> "Region":
+        region = cls(run_id)
+        region.extend(names)
+        return region
+
+    @classmethod
+    def whole(cls, run_id: int | None) -> "Region":
+        return cls.around(Name.objects.values_list("id", flat=True), run_id)
+
+    def extend(self, names: Iterable[int]) -> None:
+        wanted = set(names)
+        while wanted := wanted - self.placed.keys():
+            found = {name: Placed(name) for name in wanted}
+            of_run = Placement.objects.filter(run_id=self.run_id or 0)
+            mates = of_run.filter(group__in=of_run.filter(name_id__among=wanted).values("group"))
+            for name, *place in mates.values_list("name_id", "group", "group_uses", "uses", "neighbours"):
+                found[name] = Placed(*place)
+            self.placed |= found
+            wanted = set()
+            for decision in standing_decisions(found.keys()):
+                self.decisions[decision.pk] = decision
+                # Being apart moves no name, and each part of a bulk decision stands by itself.
+                for tied in (*decision.together, decision.about):
+                    if not found.keys().isdisjoint(tied):
+                        wanted.update(tied)
+            self.__dict__.pop("bonds", None)
+
+    @property
+    def rulings(self) -> list[Ruling]:
+        return [ruling_of(decision) for decision in self.decisions.values()]
+
+    @cached_property
+    def bonds(self) -> Bonds:
+        return Bonds(self.rulings)

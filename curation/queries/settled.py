@@ -1,0 +1,47 @@
+"""What analyses and exports use: the consensus, else the only coding, else the ties that every coder found."""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from curation.alignment import align
+from curation.models import Study
+from curation.queries.codings import Coded, closed_article_ids, coded_articles
+from curation.queries.visible import visible_names
+
+
+class SettledTie(NamedTuple):
+    """Ids, but for `basis`: "consensus", "only coding", "agreed", or "disputed article" for a tie found by all."""
+
+    article: int
+    author: int | None
+    # None where the coders found the tie but gave it different types.
+    relationship: int | None
+    name: int | None
+    organisation_type: int | None
+    basis: str
+    coders: tuple[int, ...]
+
+
+def settled_ties(article_ids: Collection[int] | None = None) -> Iterator[SettledTie]:
+    uses = dict(visible_names().values_list("id", "uses"))
+    wanted = closed_article_ids() if article_ids is None else article_ids
+    for coded in coded_articles(wanted, Study.get().grouping_id):
+        yield from ties_of(coded, uses)
+
+
+def ties_of(coded: Coded, uses: dict[int, int]) -> Iterator[SettledTie]:
+    sides = [coded.consensus] if coded.consensus else coded.originals
+    coders = tuple(side.coder for side in sides)
+    rows = align([side.ties for side in sides], coded.linked)
+    if len(sides) == 1:
+        basis = "consensus" if coded.consensus else "only coding"
+    else:
+        basis = "agreed" if all(row.agreed for row in rows) else "disputed article"
+    for row in rows:
+        if row.found_by_all:
+            # Of a dyad's two spellings, the more used is the less likely to be the slip.
+            tie = max(row.ties, key=lambda tie: uses.get(tie.name or 0, 0))
+            types = row.organisation_types
+            relationship = None if row.relationships_differ else tie.relationship
+            organisation_type = types.pop() if len(types) == 1 else None
+            yield SettledTie(coded.article, tie.author, relationship, tie.name, organisation_type, basis, coders)

@@ -1,0 +1,75 @@
+"""Find the sentence of a statement that a relation most likely came from."""
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+from typing import NamedTuple
+
+from rapidfuzz import fuzz
+
+# A full stop ends no sentence after an initial, a title or a legal form.
+_NOT_AFTER = ("[A-Z]", "Dr", "Drs", "Mr", "Mrs", "Ms", "Prof", "St", "Co", "No", "no", "vs")
+_SENTENCE_END = re.compile("".join(rf"(?<!\b{word})" for word in _NOT_AFTER) + r"[.!?]\s+(?=[^a-z\s])|\n+")
+_LEAST_LIKENESS = 75
+# Some sentences list hundreds of companies.
+_REACH = 400
+
+
+class Passage(NamedTuple):
+    """Offsets of a sentence, and of the name inside it."""
+
+    start: int
+    name_start: int
+    name_end: int
+    end: int
+
+
+class Statement:
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    @cached_property
+    def _lowered(self) -> str:
+        # The dotted capital I alone grows when lowered, which would shift every later offset.
+        return self.text.replace("İ", "i").lower()
+
+    def passage(self, name: str, author: str = "") -> Passage | None:
+        """Where the name stands; of several places, the one that follows a mention of the author most closely."""
+        places = self._places(name)
+        if not places:
+            return None
+        start, end = places[0]
+        mentions = self._mentions(author) if author and len(places) > 1 else []
+        following = [(s - mentions[i - 1], s, e) for s, e in places if (i := bisect_right(mentions, s))]
+        if following:
+            _, start, end = min(following)
+        earliest, latest = max(0, start - _REACH), min(len(self.text), end + _REACH)
+        before = [stop.end() for stop in _SENTENCE_END.finditer(self.text, earliest, start + 1) if stop.end() <= start]
+        after = _SENTENCE_END.search(self.text, max(start, end - 1), latest)
+        return Passage(before[-1] if before else earliest, start, end, max(end, after.start() + 1) if after else latest)
+
+    def _places(self, name: str) -> list[tuple[int, int]]:
+        wanted = name.lower()
+        if not wanted or not self.text:
+            return []
+        if wanted not in self._lowered:
+            near = fuzz.partial_ratio_alignment(wanted, self._lowered, score_cutoff=_LEAST_LIKENESS)
+            if near is None:
+                return []
+            wanted = self._lowered[near.dest_start : near.dest_end]
+        places = [found.span() for found in re.finditer(re.escape(wanted), self._lowered)]
+        whole_words = [
+            (s, e) for s, e in places if not (self.text[s - 1 : s].isalpha() or self.text[e : e + 1].isalpha())
+        ]
+        return whole_words or places
+
+    def _mentions(self, author: str) -> list[int]:
+        """Offsets of the surname and the initials, for an author written as "Surname, A.B." or "Ann B Surname"."""
+        surname, comma, given = author.partition(",")
+        if not comma:
+            given, _, surname = author.rpartition(" ")
+        forms = [re.escape(surname.strip())] if surname.strip() else []
+        initials = re.findall(r"\b\w", f"{given} {surname}".upper())
+        if len(initials) > 1:
+            forms += [r"[.\- ]{0,2}".join(letters) for letters in (initials, (initials[0], initials[-1]))]
+        return [found.start() for found in re.finditer(rf"\b(?:{'|'.join(forms)})\b", self.text)] if forms else []
