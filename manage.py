@@ -1,8 +1,5 @@
 #!/usr/bin/env python3
-import os
-import sys
+from coi_site.cli import main
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "coi_site.settings")
-from django.core.management import execute_from_command_line
-
-execute_from_command_line(sys.argv)
+if __name__ == "__main__":
+    main()

@@ -1,18 +1,53 @@
+"""Everything that can be set comes from the environment; docs/administration.md lists it. Importing writes nothing."""
+
 import os
 from pathlib import Path
+from urllib.parse import quote, urlsplit
 
 import dj_database_url
 import platformdirs
+from django.utils.functional import SimpleLazyObject
 
-DATA_DIR = Path(os.environ.get("COI_DATA_DIR") or platformdirs.user_data_dir("coi-curator")).resolve()
+from coi_site.secret import stored_secret
+
+DATA_DIR = Path(os.environ.get("COI_DATA_DIR") or platformdirs.user_data_dir("coi-curator")).expanduser().resolve()
+DEMO = os.environ.get("COI_DEMO") == "1"
+# The demo shares nothing with the user's study: no folder, server, secret or cookie.
+_environment = {} if DEMO else dict(os.environ)
+if DEMO:
+    DATA_DIR /= "demo"
+    SESSION_COOKIE_NAME = "demo_sessionid"
+    CSRF_COOKIE_NAME = "demo_csrftoken"
 
 # A wheel carries templates and static files inside this package; a checkout has them beside it.
 _PACKAGE = Path(__file__).resolve().parent
 ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
-SECRET_KEY = os.urandom(32).hex()
+SECRET_KEY = _environment.get("COI_SECRET_KEY") or SimpleLazyObject(lambda: stored_secret(DATA_DIR))
 DEBUG = False
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+
+ALLOWED_HOSTS = [
+    "localhost",
+    "127.0.0.1",
+    "[::1]",
+    *_environment.get("COI_ALLOWED_HOSTS", "").replace(",", " ").split(),
+]
+PUBLIC_URL = _environment.get("COI_PUBLIC_URL", "").rstrip("/")
+if PUBLIC_URL:
+    PUBLIC_URL = PUBLIC_URL if "://" in PUBLIC_URL else f"https://{PUBLIC_URL}"
+    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+BEHIND_TLS = PUBLIC_URL.startswith("https://")
+TRUSTED_PROXY = _environment.get("COI_TRUSTED_PROXY") or ("127.0.0.1" if BEHIND_TLS else "")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = BEHIND_TLS
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if BEHIND_TLS else 0
+# A lab's server has no say over other hosts under its name, so HSTS covers no subdomains and asks for no preloading.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+
+# One adjudication can send thousands of rows.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 100_000
+DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -27,7 +62,9 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "coi_site.middleware.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -54,7 +91,7 @@ TEMPLATES = [
     }
 ]
 
-if os.environ.get("DATABASE_URL"):
+if _environment.get("DATABASE_URL"):
     DATABASES = {"default": dict(dj_database_url.config(conn_max_age=600, conn_health_checks=True))}
 else:
     DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "study.sqlite3"}}
@@ -70,7 +107,14 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "curation.User"
 LOGIN_URL = "sign_in"
-LOGIN_REDIRECT_URL = "home"
+LOGIN_REDIRECT_URL = "/"
+_VALIDATORS = "django.contrib.auth.password_validation"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"{_VALIDATORS}.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": f"{_VALIDATORS}.UserAttributeSimilarityValidator"},
+    {"NAME": f"{_VALIDATORS}.CommonPasswordValidator"},
+    {"NAME": f"{_VALIDATORS}.NumericPasswordValidator"},
+]
 
 USE_I18N = False
 TIME_ZONE = "UTC"
@@ -81,4 +125,31 @@ WHITENOISE_USE_FINDERS = True
 
 # A running job whose heartbeat is older than this is taken for dead.
 JOB_STALE_SECONDS = float(os.environ.get("COI_JOB_STALE_SECONDS") or 20)
-CELERY_BROKER_URL = os.environ.get("REDIS_URL") or f"sqla+sqlite:///{DATA_DIR / 'queue.sqlite3'}"
+EMBEDDED_QUEUE = None if _environment.get("REDIS_URL") else DATA_DIR / "queue.sqlite3"
+CELERY_BROKER_URL = (
+    f"sqla+sqlite:///{quote(EMBEDDED_QUEUE.as_posix(), safe='/:')}" if EMBEDDED_QUEUE else _environment["REDIS_URL"]
+)
+# Acknowledgement stays early: with a late one, Redis would start a long job again while it still ran.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_TASK_DEFAULT_QUEUE = "coi_curator"
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+# A page never waits for a broker that is away, and a worker never gives up on one.
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_BROKER_TRANSPORT_OPTIONS = {} if EMBEDDED_QUEUE else {"socket_connect_timeout": 2, "max_retries": 0}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+
+# With debug off, Django's default would only try to email its errors.
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}

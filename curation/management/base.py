@@ -1,3 +1,4 @@
+import sys
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -39,3 +40,11 @@ class StudyCommand(BaseCommand):
             raise
         except KeyboardInterrupt:
             raise CommandError("Stopped.", returncode=130) from None
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        # The flag makes Django raise the error, where it would print "CommandError: " before the message.
+        try:
+            super().run_from_argv([*argv[:2], "--traceback", *argv[2:]])
+        except CommandError as error:
+            self.stderr.write(str(error))
+            sys.exit(error.returncode)

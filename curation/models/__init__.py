@@ -4,12 +4,12 @@ from curation.models.codings import Coding, Relation
 from curation.models.decisions import Claim, Decision, Mention
 from curation.models.jobs import Job
 from curation.models.names import Cluster, Name
-from curation.models.people import Invitation, Role, User
+from curation.models.people import Invitation, Role, SignInAttempt, User
 from curation.models.runs import Dyad, Placement, Run
 from curation.models.study import Study
 from curation.models.uploads import Upload, UploadedFile
 
 __all__ = [
     "Article", "Author", "Claim", "Cluster", "Code", "Coding", "Decision", "Dyad", "Invitation", "Job", "Mention",
-    "Name", "Placement", "Relation", "Role", "Run", "Study", "Upload", "UploadedFile", "User",
+    "Name", "Placement", "Relation", "Role", "Run", "SignInAttempt", "Study", "Upload", "UploadedFile", "User",
 ]  # fmt: skip

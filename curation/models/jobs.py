@@ -15,7 +15,7 @@ class Job(models.Model):
     UNFINISHED = (State.QUEUED, State.RUNNING)
 
     kind = models.CharField(max_length=40)
-    # The dotted path of a function that takes a `jobs.Execution`.
+    # The dotted path of a function that takes a `jobs.Execution`. Blank where a command runs the job itself.
     function = models.CharField(max_length=200)
     parameters = models.JSONField(default=dict)
     started_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")

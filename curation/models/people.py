@@ -23,6 +23,10 @@ class User(AbstractUser):
     def is_admin(self) -> bool:
         return self.role >= Role.ADMIN
 
+    @property
+    def has_password(self) -> bool:
+        return bool(self.password) and self.has_usable_password()
+
 
 class Invitation(models.Model):
     """A one-time link. Only the token's digest is stored, so a copy of the database signs nobody in."""
@@ -35,3 +39,12 @@ class Invitation(models.Model):
     invited_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     expires_at = models.DateTimeField()
     used_at = models.DateTimeField(null=True)
+
+
+class SignInAttempt(models.Model):
+    """A sign-in that has not succeeded, kept while it counts towards the throttle."""
+
+    # A digest, because people sometimes type their password as their name.
+    name_digest = models.CharField(max_length=64)
+    address = models.CharField(max_length=64)
+    created_at = models.DateTimeField(auto_now_add=True)

@@ -36,3 +36,14 @@ def needs(role: Role, *methods: str) -> Callable[[View], View]:
         return guarded
 
     return decorate
+
+
+def public(*methods: str) -> Callable[[View], View]:
+    """Mark a view that needs no sign-in. A test lists the routes that may have this."""
+
+    def decorate(view: View) -> View:
+        allowed = require_http_methods(list(methods or ("GET", "HEAD")))(view)
+        allowed.is_public = True  # type: ignore[attr-defined]
+        return allowed
+
+    return decorate

@@ -1,0 +1,3 @@
+from coi_site.cli import main
+
+main()

@@ -1,0 +1,16 @@
+"""The jobs that an admin can start by name."""
+
+from curation.actions.writing import require_role
+from curation.jobs.queue import submit
+from curation.models import Job, Role, User
+
+FUNCTIONS = {
+    "recluster": "curation.actions.recluster.recluster",
+    "retrain": "curation.actions.retrain.retrain",
+    "restore": "curation.actions.recluster.restore",
+}
+
+
+def start(admin: User, kind: str, **parameters: object) -> Job:
+    require_role(admin, Role.ADMIN)
+    return submit(kind, FUNCTIONS[kind], admin, parameters)

@@ -1,0 +1,70 @@
+from argparse import ArgumentParser
+from io import StringIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.urls import reverse
+from filelock import FileLock, Timeout
+
+from curation.demo import write_demo_files
+from curation.demo.account import demo_token
+from curation.errors import Refused
+from curation.management.base import StudyCommand
+from curation.management.database import prepare_database
+from curation.management.server import DEFAULT_PORT, LOOPBACK, listen, port_number, serve
+from curation.models import Job, Study, User
+
+
+class Command(StudyCommand):
+    help = "Try the product on a small invented study. It has a folder of its own, and keeps your work between starts."
+    # The database is prepared here, after --fresh has had its turn.
+    needs_database = False
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=port_number, default=DEFAULT_PORT + 1, help="default %(default)s")
+        parser.add_argument("--fresh", action="store_true", help="discard the work done in the demo, and start again")
+
+    def run(self, **options: Any) -> None:
+        if not settings.DEMO:
+            raise Refused("Start the demo with `coi demo`, which keeps it apart from your own study.")
+        settings.DATA_DIR.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        settings.DATA_DIR.mkdir(exist_ok=True, mode=0o700)
+        # Written before anything else, so it tells the demo's folder from a study that someone keeps under that name.
+        marker = settings.DATA_DIR / "invented"
+        if not marker.exists() and (settings.DATA_DIR / "study.sqlite3").exists():
+            raise Refused(
+                f"{settings.DATA_DIR} holds a study that is not the demo. Set COI_DATA_DIR to another folder."
+            )
+        marker.touch()
+        try:
+            with FileLock(settings.DATA_DIR / "demo.lock", timeout=0), listen(LOOPBACK, options["port"]) as listener:
+                self.prepare(options["fresh"])
+                serve(listener, self.announce)
+        except Timeout:
+            raise Refused("The demo is already running. Use the link that it printed, or stop it first.") from None
+
+    def prepare(self, fresh: bool) -> None:
+        if not fresh:
+            prepare_database()
+            if Study.get().grouping_id:
+                return
+        # Also after an interrupted build, which nobody can have worked in.
+        if fresh or Job.objects.exists() or User.objects.exists():
+            connection.close()
+            for path in settings.DATA_DIR.glob("*.sqlite3*"):
+                path.unlink()
+            prepare_database()
+        print("Building the demo study.", flush=True)
+        Study.objects.update(is_demo=True)
+        with TemporaryDirectory() as folder:
+            call_command("load", *map(str, write_demo_files(Path(folder))), stdout=StringIO())
+        call_command("recluster", stdout=StringIO())
+
+    def announce(self, address: str) -> str:
+        return (
+            f"Open this link to enter the demo as its admin:\n  {address}{reverse('enter_demo', args=[demo_token()])}"
+        )
