@@ -24,6 +24,8 @@ class Coding(Staged):
     # The imported file's name, and a digest of the relations by which a second load knows them.
     source = models.CharField(max_length=255, blank=True)
     digest = models.CharField(max_length=32, blank=True)
+    # Other imported columns, from its rows that hold no relation.
+    fields = models.JSONField(default=dict)
     created_at = models.DateTimeField()
 
 
@@ -38,3 +40,5 @@ class Relation(models.Model):
     organisation_type = models.ForeignKey(Code, models.PROTECT, null=True, related_name="+", db_index=False)
     span_start = models.PositiveIntegerField(null=True)
     span_end = models.PositiveIntegerField(null=True)
+    # Every other imported column, as text.
+    fields = models.JSONField(default=dict)

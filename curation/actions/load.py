@@ -1,0 +1,136 @@
+"""Load a batch whole or not at all: rows are staged in chunks, and one last transaction shows them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.db import models
+from django.utils import timezone
+
+from curation.actions import load_summary
+from curation.actions.load_plan import Plan
+from curation.actions.load_types import Mapping
+from curation.actions.recount import name_ids
+from curation.actions.settle import take_in
+from curation.actions.writing import insert_in_chunks, study_transaction, update_rows
+from curation.formats.batch import Batch
+from curation.jobs import Execution
+from curation.models import Article, Author, Code, Coding, Relation, Study, User
+
+
+def load(execution: Execution, batch: Batch, require: int | None = None, mappings: Sequence[Mapping] = ()) -> Plan:
+    """Call this from a job: no other job runs meanwhile, so the plan still holds when it is published."""
+    execution.progress("Comparing with the study", 0.2)
+    plan = Plan(batch, require, mappings)
+    for line in load_summary.report(plan):
+        execution.log(line)
+    outcome = load_summary.outcome(plan)
+    writer = _Writer(execution, plan)
+    writer.stage()
+    execution.progress("Counting names and comparing codings", 0.7)
+    with execution.publishing(outcome) as study:
+        writer.publish(study)
+    return plan
+
+
+class _Writer:
+    def __init__(self, execution: Execution, plan: Plan) -> None:
+        self.execution, self.plan, self.job = execution, plan, execution.job.pk
+        self.article_ids = {article.identifier: article.id for article in plan.articles}
+
+    def stage(self) -> None:
+        self._stage_articles()
+        self._stage_authors()
+        self._stage_codings()
+
+    def publish(self, study: Study) -> None:
+        plan = self.plan
+        for model in (Article, Author, Coding):
+            model.with_staged.filter(staged_by=self.job).update(staged_by=None)
+        articles = [(a.statement, a.fields, a.required_codings, a.id) for a in plan.articles if a.id and a.changed]
+        update_rows(Article, ["statement", "fields", "required_codings"], articles)
+        authors = [a for article in plan.articles for a in article.authors.values() if a.id and a.changed]
+        update_rows(Author, ["name", "position", "fields"], [(a.name, a.position, a.fields, a.id) for a in authors])
+        Coding.objects.filter(id__among=[c.supersedes for c in plan.codings if c.supersedes]).update(current=False)
+        closing = [self.article_ids[article.identifier] for article in plan.closing]
+        Article.objects.filter(id__among=closing).update(status=Article.Status.SINGLE)
+
+        for spelling, planned in plan.types.aliases:
+            code = Code.objects.get(pk=planned.pk)
+            code.aliases.append(spelling)
+            code.save(update_fields=["aliases"])
+        study.codebook_version += bool(plan.types.aliases)
+        study.data_version += plan.reveals_codings
+        study.save(update_fields=["codebook_version", "data_version"])
+        if plan.reveals_codings:
+            recoded = (coding.article.id for coding in plan.codings if coding.article.status != Article.Status.OPEN)
+            take_in(study, {article for article in (*closing, *recoded) if article})
+
+    def _stage_articles(self) -> None:
+        new = [article for article in self.plan.articles if article.id is None]
+        rows = [(a.identifier, a.statement, a.fields, a.required_codings, self.job) for a in new]
+        fields = ["identifier", "statement", "fields", "required_codings", "staged_by"]
+        self._insert(Article, fields, rows, "Storing articles", 0.3, 0.35)
+        self.article_ids.update(Article.with_staged.filter(staged_by=self.job).values_list("identifier", "id"))
+
+    def _stage_authors(self) -> None:
+        rows = [
+            (self.article_ids[article.identifier], a.identifier, a.name, a.position, a.fields, self.job)
+            for article in self.plan.articles
+            for a in article.authors.values()
+            if a.id is None
+        ]
+        fields = ["article", "identifier", "name", "position", "fields", "staged_by"]
+        self._insert(Author, fields, rows, "Storing authors", 0.35, 0.45)
+
+    def _stage_codings(self) -> None:
+        plan, now = self.plan, timezone.now()
+        coders = plan.coder_ids | _create_coders(plan.new_coders)
+        version = Study.get().codebook_version + bool(plan.types.aliases)
+        keys = [(self.article_ids[c.article.identifier], coders[c.record.coder.casefold()]) for c in plan.codings]
+        codings = [
+            (*key, version, coding.record.file[-255:], coding.digest, coding.record.fields, now, self.job)
+            for key, coding in zip(keys, plan.codings, strict=True)
+        ]
+        fields = ["article", "coder", "codebook_version", "source", "digest", "fields", "created_at", "staged_by"]
+        self._insert(Coding, fields, codings, "Storing codings", 0.45, 0.5)
+
+        names = name_ids(tie.name for coding in plan.codings for tie in coding.ties)
+        coding_ids = _ids(Coding.with_staged.filter(staged_by=self.job).values_list("article_id", "coder_id", "id"))
+        author_ids = _ids(Author.with_staged.filter(staged_by=self.job).values_list("article_id", "identifier", "id"))
+        relations = [
+            (
+                coding_ids[key],
+                author and (author.id or author_ids[key[0], author.identifier]),
+                relationship,
+                typed,
+                names.get(name),
+                organisation_type,
+                others,
+            )
+            for key, coding in zip(keys, plan.codings, strict=True)
+            for author, relationship, typed, name, organisation_type, others in coding.ties
+        ]
+        fields = ["coding", "author", "relationship", "typed", "name", "organisation_type", "fields"]
+        self._insert(Relation, fields, relations, "Storing relations", 0.5, 0.7)
+
+    def _insert(
+        self, model: type[models.Model], fields: list[str], rows: Sequence[Any], stage: str, start: float, end: float
+    ) -> None:
+        for done in insert_in_chunks(model, fields, rows):
+            self.execution.progress(stage, start + (end - start) * done / len(rows))
+
+
+def _create_coders(names: dict[str, str]) -> dict[str, int]:
+    """If the import fails, the sweep removes them again."""
+    ids = {}
+    with study_transaction():
+        for key, name in sorted(names.items()):
+            user = User(username=name, imported=True)
+            user.set_unusable_password()
+            user.save()
+            ids[key] = user.pk
+    return ids
+
+
+def _ids(rows: Iterable[tuple[Any, Any, int]]) -> dict[tuple[Any, Any], int]:
+    return {(first, second): row_id for first, second, row_id in rows}

@@ -1,0 +1,163 @@
+"""What loading a batch would do, worked out without writing. The preview and the import share it."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import NamedTuple
+
+from curation.actions.load_articles import PlannedArticle, PlannedAuthor, Roster
+from curation.actions.load_types import Mapping, Types
+from curation.errors import Refused
+from curation.formats import limits
+from curation.formats.batch import Batch, CodingRecord, Fields
+from curation.formats.problems import Place, Problems, counted, quoted
+from curation.models import Article, Coding, User
+from linking.names.normalise import tidy
+
+NEW, CORRECTED, UNCHANGED, OUTDATED, BLIND = "new", "corrected", "unchanged", "outdated", "blind"
+
+
+class PlannedTie(NamedTuple):
+    author: PlannedAuthor | None
+    relationship: int
+    typed: str
+    name: str
+    organisation_type: int | None
+    fields: Fields
+
+
+@dataclass(slots=True)
+class PlannedCoding:
+    record: CodingRecord
+    article: PlannedArticle
+    ties: list[PlannedTie]
+    digest: str
+    supersedes: int | None = None
+
+
+class StoredCoding(NamedTuple):
+    id: int
+    digest: str
+    current: bool
+
+
+class Plan:
+    """Making one raises `BadInput` if the batch cannot be loaded whole."""
+
+    def __init__(self, batch: Batch, require: int | None = None, mappings: Sequence[Mapping] = ()) -> None:
+        if require is not None and not 1 <= require <= limits.REQUIRED_CODINGS:
+            raise Refused(f"An article can require from 1 to {limits.REQUIRED_CODINGS} codings.")
+        self.batch, self.require, self.notes = batch, require, list(batch.notes)
+        self.types = Types(batch.codings, mappings)
+        self._problems = Problems()
+        self._roster = Roster(batch, self._problems)
+        self.articles = list(self._roster.articles.values())
+        self._names: dict[str, str] = {}
+        self._authorless: list[Place] = []
+        given = self._given_codings()
+        self._problems.check()
+
+        self.coder_ids = self._coder_ids()
+        self.new_coders = {key: c.record.coder for (_, key), c in reversed(given.items()) if key not in self.coder_ids}
+        # Only those that are to be written.
+        self.codings: list[PlannedCoding] = []
+        self.closing: list[PlannedArticle] = []
+        self.waiting = 0
+        self.outcomes = Counter[str]()
+        self._compare(given)
+        self._add_notes()
+
+    @property
+    def reveals_codings(self) -> bool:
+        return bool(self.closing) or any(coding.article.status != Article.Status.OPEN for coding in self.codings)
+
+    def _given_codings(self) -> dict[tuple[PlannedArticle, str], PlannedCoding]:
+        given: dict[tuple[PlannedArticle, str], PlannedCoding] = {}
+        for record in self.batch.codings:
+            if article := self._roster.article(record.article, record.place):
+                ties = self._ties(article, record)
+                coding = PlannedCoding(record, article, ties, digest(ties, record.fields))
+                if (other := given.setdefault((article, record.coder.casefold()), coding)).digest != coding.digest:
+                    message = f"{quoted(record.coder)} codes article {quoted(record.article)} differently at "
+                    self._problems.add(record.place, "coder", f"{message}{other.record.place}. Keep one, or join them.")
+        return given
+
+    def _ties(self, article: PlannedArticle, record: CodingRecord) -> list[PlannedTie]:
+        ties = {}
+        for tie in record.ties:
+            author = self._roster.author(article, tie, record.place.origin)
+            relationship = self.types.relationships[tie.relationship]
+            type_ = self.types.organisations[tie.organisation_type].pk if tie.organisation_type else None
+            if (name := self._names.get(tie.organisation)) is None:
+                name = self._names[tie.organisation] = tidy(tie.organisation)
+            if author is None and not relationship.about_study:
+                self._authorless.append(Place(record.place.origin, tie.row))
+            key = (author, relationship.pk, tie.organisation, name, type_)
+            ties[(*key, *tie.fields.items())] = PlannedTie(*key, tie.fields)
+        return list(ties.values())
+
+    def _coder_ids(self) -> dict[str, int]:
+        users = User.objects.order_by("-id").values_list("username", "id")
+        return {tidy(username).casefold(): user for username, user in users}
+
+    def _compare(self, given: dict[tuple[PlannedArticle, str], PlannedCoding]) -> None:
+        # This reads past the blinding, so nothing that depends on an open article's codings may reach `outcomes`.
+        stored: dict[int | None, dict[int | None, list[StoredCoding]]] = defaultdict(dict)
+        rows = Coding.objects.filter(article_id__among=[a.id for a in self.articles if a.id], is_consensus=False)
+        for article_id, coder, *row in rows.values_list("article_id", "coder_id", "id", "digest", "current"):
+            stored[article_id].setdefault(coder, []).append(StoredCoding(*row))
+        outcomes: dict[PlannedArticle, list[str]] = defaultdict(list)
+        for (article, key), coding in given.items():
+            versions = stored[article.id].get(self.coder_ids.get(key), [])
+            current = next((version for version in versions if version.current), None)
+            if current and current.digest == coding.digest:
+                outcome = UNCHANGED
+            elif any(version.digest == coding.digest for version in versions):
+                outcome = OUTDATED
+            else:
+                outcome, coding.supersedes = (CORRECTED, current.id) if current else (NEW, None)
+                self.codings.append(coding)
+            outcomes[article].append(outcome)
+        for article in self.articles:
+            blind = False
+            if article.status == Article.Status.OPEN:
+                held = sum(version.current for versions in stored[article.id].values() for version in versions)
+                blind = not self._closes(article, held, outcomes[article].count(NEW)) or held > 0
+            self.outcomes.update([BLIND] * len(outcomes[article]) if blind else outcomes[article])
+
+    def _closes(self, article: PlannedArticle, held: int, new: int) -> bool:
+        if self.require not in (None, article.required_codings):
+            article.required_codings, article.changed = self.require, True
+        closes = held + new >= article.required_codings if article.required_codings else new > 0
+        if closes:
+            self.closing.append(article)
+        elif article.required_codings:
+            self.waiting += 1
+        return closes
+
+    def _add_notes(self) -> None:
+        self.notes += [f"{quoted(spelling)} becomes an alias of {code.label}." for spelling, code in self.types.aliases]
+        if self._authorless:
+            self.notes.append(
+                f"An author's relationship type has no author in {counted(len(self._authorless), 'row')}, first at "
+                f"{self._authorless[0]}. A blank author means the study itself."
+            )
+        if blank := sum(article.id is None and not article.statement.strip() for article in self.articles):
+            self.notes.append(f"The statement is blank for {counted(blank, 'new article')}.")
+        if self.require and (closed := sum(article.status != Article.Status.OPEN for article in self.articles)):
+            self.notes.append(f"The number of codings required does not apply to {counted(closed, 'closed article')}.")
+
+
+def digest(ties: Sequence[PlannedTie], fields: Fields) -> str:
+    """The same for two codings that differ only in the order of their rows, or in white space."""
+
+    def plain(fields: Fields) -> list[tuple[str, str]]:
+        return sorted((name.casefold(), tidy(value)) for name, value in fields.items())
+
+    rows = {
+        (author.identifier if author else "", relationship, name, type_ or 0, *(plain(extra) if extra else ()))
+        for author, relationship, _, name, type_, extra in ties
+    }
+    return blake2b(json.dumps([sorted(rows), plain(fields)]).encode(), digest_size=16).hexdigest()

@@ -1,0 +1,64 @@
+"""What a set of files says, before it is compared with the study."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from curation.formats.problems import Place
+
+Fields = dict[str, str]
+
+
+@dataclass(slots=True)
+class ArticleRecord:
+    place: Place
+    # None where no table has a statement column for it.
+    statement: str | None = None
+    fields: Fields = field(default_factory=dict)
+
+
+class AuthorRecord(NamedTuple):
+    place: Place
+    article: str
+    identifier: str
+    name: str
+    position: int | None
+    fields: Fields
+    # The kind of table that it came from: only a list of authors can rename one.
+    kind: str
+
+
+class Tie(NamedTuple):
+    row: int
+    author_identifier: str
+    author_name: str
+    relationship: str
+    organisation: str
+    organisation_type: str
+    fields: Fields
+
+
+@dataclass(slots=True)
+class CodingRecord:
+    place: Place
+    file: str
+    article: str
+    coder: str
+    ties: list[Tie] = field(default_factory=list)
+    # Other cells of its rows that hold no tie.
+    fields: Fields = field(default_factory=dict)
+
+
+class TableSummary(NamedTuple):
+    origin: str
+    kind: str
+    rows: int
+
+
+@dataclass
+class Batch:
+    articles: dict[str, ArticleRecord] = field(default_factory=dict)
+    authors: list[AuthorRecord] = field(default_factory=list)
+    codings: list[CodingRecord] = field(default_factory=list)
+    tables: list[TableSummary] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)

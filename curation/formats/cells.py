@@ -1,0 +1,28 @@
+"""How text is kept safe in a spreadsheet's cell, and comes back out unchanged."""
+
+import re
+
+# Text that starts with quotes before a trigger is guarded too, or reading could not tell its quote from ours.
+_TRIGGER = r"(?:\s*[=+\-@＝＋－＠]|[\t\r\n])"
+_NEEDS_GUARD = re.compile(f"'*{_TRIGGER}")
+_GUARDED = re.compile(f"'+{_TRIGGER}")
+
+# A workbook's cell holds 32,767 UTF-16 units, and a character takes up to two.
+WORKBOOK_CELL_UNITS = 32_767
+CONTINUED = re.compile(r"(.+) \(continued \d+\)", re.DOTALL)
+
+
+def guard(text: str) -> str:
+    return f"'{text}" if _NEEDS_GUARD.match(text) else text
+
+
+def unguard(text: str) -> str:
+    return text[1:] if _GUARDED.match(text) else text
+
+
+def pieces(text: str) -> list[str]:
+    """The text in parts that each fit a workbook's cell."""
+    size = WORKBOOK_CELL_UNITS // 2
+    if len(text) <= size or len(text.encode("utf-16-le")) // 2 <= WORKBOOK_CELL_UNITS:
+        return [text]
+    return [text[start : start + size] for start in range(0, len(text), size)]

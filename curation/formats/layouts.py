@@ -1,0 +1,83 @@
+"""The kinds of table that a study loads, told apart by their headers."""
+
+from dataclasses import dataclass
+
+from curation.formats.headers import Spellings, find_columns, fold
+from curation.formats.problems import BadInput, UnknownKind, quoted
+from curation.formats.tables import Table
+
+_ARTICLE: Spellings = {
+    "article_id": ("article", "article identifier", "article number", "article no", "paper id", "id", "pmid", "doi"),
+    "statement": (
+        "disclosure statement", "coi statement", "conflict of interest statement", "statement text", "disclosure",
+        "disclosures", "competing interests", "conflict of interest", "conflicts of interest", "text",
+    ),
+}  # fmt: skip
+_AUTHOR: Spellings = {
+    "author_id": ("author identifier", "scopus author id", "scopus id"),
+    "author_name": ("author",),
+    "position": ("author position", "byline position", "author order"),
+}
+_TIE: Spellings = {
+    "coder": ("coder name", "coder id", "coded by", "annotator", "rater"),
+    "relationship": ("relationship type", "relation", "relation type", "type of relationship"),
+    "organisation": ("organisation name", "org", "org name", "entity", "company"),
+    "organisation_type": ("org type", "type of organisation", "entity type"),
+}
+SPELLINGS: Spellings = {**_ARTICLE, **_AUTHOR, **_TIE}
+
+# These are stored under one spelling, so that analyses can find them.
+ARTICLE_FIELDS = ("year", "journal", "title", "abstract", "doi", "pmid", "pmcid")
+AUTHOR_FIELDS = ("affiliation", "orcid")
+# Exported results name articles too, but are not about them.
+_RESULT_COLUMNS = {"namea", "cluster", "decision", "probability"}
+
+ARTICLES, AUTHORS, FLAT, CODINGS, FIELDS = KINDS = ("articles", "authors", "flat sheet", "codings", "article fields")
+
+
+@dataclass(frozen=True)
+class Layout:
+    kind: str
+    columns: dict[str, int]
+    # The other columns, by the name under which each is kept.
+    fields: dict[str, int]
+
+
+def recognise(table: Table) -> Layout:
+    found = find_columns(table.header, SPELLINGS)
+    is_result = "statement" not in found and "coder" not in found and _RESULT_COLUMNS & set(map(fold, table.header))
+    has_ties = "relationship" in found or {"coder", "organisation"} <= found.keys()
+    has_authors = "author_id" in found or "author_name" in found
+    if is_result or ("article_id" not in found and not has_ties and "statement" not in found):
+        raise unknown_kind(table)
+    needed = ("article_id", "relationship", "organisation") if has_ties else ("article_id",)
+    if missing := [column for column in needed if column not in found]:
+        raise BadInput(f"{table.origin}: it has no {' or '.join(missing)} column. {_seen(table)}")
+
+    wanted = dict(_ARTICLE)
+    if has_ties:
+        kind = FLAT if "statement" in found else CODINGS
+        wanted = dict(SPELLINGS)
+    elif has_authors:
+        kind = FLAT if "statement" in found else AUTHORS
+        wanted |= {**_AUTHOR, "author_name": ("author", "name")}
+    else:
+        kind = ARTICLES if "statement" in found else FIELDS
+    columns = find_columns(table.header, wanted)
+    fields = {
+        fold(heading) if fold(heading) in ARTICLE_FIELDS + AUTHOR_FIELDS else heading or f"column {index + 1}": index
+        for index, heading in enumerate(table.header)
+        # R and pandas put row numbers in a first column that has no heading.
+        if index not in columns.values() and (heading or index)
+    }
+    if kind == FIELDS and not fields:
+        raise unknown_kind(table)
+    return Layout(kind, columns, fields)
+
+
+def unknown_kind(table: Table) -> UnknownKind:
+    return UnknownKind(f"{table.origin}: this is not a table of articles, authors or codings. {_seen(table)}")
+
+
+def _seen(table: Table) -> str:
+    return f"Its header reads {quoted(', '.join(table.header))}."

@@ -1,0 +1,14 @@
+NAME_CHARACTERS = 1_000
+STATEMENT_CHARACTERS = 1_000_000
+IDENTIFIER_CHARACTERS = 255
+# Room for an identifier made from an article's identifier and an author's name.
+AUTHOR_IDENTIFIER_CHARACTERS = 1_300
+CODER_CHARACTERS = 150
+AUTHORS_PER_ARTICLE = 10_000
+REQUIRED_CODINGS = 20
+UPLOAD_BYTES = 500_000_000
+UNPACKED_BYTES = 5_000_000_000
+
+
+def too_long(text: str, limit: int, what: str) -> str:
+    return f"this has {len(text):,} characters, and the limit for {what} is {limit:,}."

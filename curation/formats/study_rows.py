@@ -1,0 +1,166 @@
+"""Turn one table's rows into records, checking each cell."""
+
+import re
+from operator import itemgetter
+
+from curation.formats import layouts, limits
+from curation.formats.batch import ArticleRecord, AuthorRecord, Batch, CodingRecord, Fields, TableSummary, Tie
+from curation.formats.headers import fold
+from curation.formats.layouts import Layout
+from curation.formats.problems import BadInput, Place, Problems, quoted
+from curation.formats.tables import Row, Table
+from linking.names.normalise import tidy
+
+_ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
+# pandas writes whole numbers so once their column has a blank, as the study's own ties leave one.
+_FLOATED = re.compile(r"(\d{5,})\.0")
+_POSITION = re.compile(r"0*([1-9][0-9]{0,5})(?:[.,]0+)?")
+_NOT_A_CODER = re.compile(r"(?:sheet|tabelle|feuil|hoja|foglio|blad|table)\d*|codings?|data|relations")
+_CODERS_REMARKS = re.compile(r"note|comment|remark")
+
+
+class RowReader:
+    def __init__(self, file: str, table: Table, layout: Layout, batch: Batch, problems: Problems) -> None:
+        self.file, self.table, self.layout, self.batch, self.problems = file, table, layout, batch, problems
+        self.codings: dict[tuple[str, str], CodingRecord] = {}
+        self.authors: set[tuple[str, ...]] = set()
+        self.identifiers: dict[tuple[str, str], str] = {}
+
+    def read(self) -> None:
+        table, kind, columns = self.table, self.layout.kind, self.layout.columns
+        has_ties = "relationship" in columns
+        sheet_coder = self._sheet_coder() if has_ties and "coder" not in columns else ""
+        rows = list(table.rows) if kind == layouts.FLAT else table.rows
+        article_fields, author_fields, tie_fields = self._share_fields(rows if isinstance(rows, list) else [])
+        # An absent column reads the blank cell that is appended to each row.
+        pick = itemgetter(*(columns.get(column, -1) for column in layouts.SPELLINGS))
+        count = 0
+        for number, cells in rows:
+            count += 1
+            cells.append("")
+            article, statement, author_id, author, position, coder, relationship, organisation, type_ = pick(cells)
+            article = self._identifier(number, "article_id", article, limits.IDENTIFIER_CHARACTERS)
+            if not article:
+                self._problem(number, "article_id", "this is blank. Every row needs its article's identifier.")
+                continue
+            if "statement" in columns or kind == layouts.FIELDS:
+                self._article(number, article, statement, _values(cells, article_fields))
+            author_id = self._identifier(number, "author_id", author_id, limits.AUTHOR_IDENTIFIER_CHARACTERS)
+            author = author and tidy(self._within(number, "author_name", author, limits.NAME_CHARACTERS, "a name"))
+            if author or (author_id and kind != layouts.CODINGS):
+                self._author(number, article, author_id, author, position.strip(), _values(cells, author_fields))
+            elif kind == layouts.AUTHORS:
+                self._problem(number, "author_name", "an author needs a name or an identifier.")
+            if has_ties:
+                self._within(number, "organisation", organisation, limits.NAME_CHARACTERS, "a name")
+                fields = _values(cells, tie_fields)
+                tie = Tie(number, author_id, author, relationship.strip(), organisation, type_.strip(), fields)
+                self._tie(article, coder.strip() or sheet_coder, tie)
+        self.batch.codings += self.codings.values()
+        self.batch.tables.append(TableSummary(table.origin, kind, count))
+
+    def _sheet_coder(self) -> str:
+        sheet = self.table.sheet.strip()
+        if not sheet or _NOT_A_CODER.fullmatch(fold(sheet)):
+            advice = "Add one, or name each sheet of a workbook after its coder."
+            raise BadInput(f"{self.table.origin}: it has no coder column. {advice}")
+        self.batch.notes.append(f"{self.table.origin} has no coder column, so its coder is {quoted(sheet)}.")
+        return sheet
+
+    def _share_fields(self, rows: list[Row]) -> tuple[dict[str, int], dict[str, int], dict[str, int]]:
+        """Which of the other columns describe articles, which authors, and which ties."""
+        shares: dict[str, dict[str, int]] = {"articles": {}, "authors": {}, "codings": {}}
+        for name, index in self.layout.fields.items():
+            if self.layout.kind != layouts.FLAT:
+                owner = "articles" if self.layout.kind == layouts.FIELDS else self.layout.kind
+            elif name in layouts.AUTHOR_FIELDS:
+                owner = "authors"
+            elif name in layouts.ARTICLE_FIELDS or self._describes_articles(name, index, rows):
+                owner = "articles"
+            else:
+                owner = "codings" if "relationship" in self.layout.columns else "authors"
+            shares[owner][name] = index
+        for owner, share in shares.items():
+            if share:
+                self.batch.notes.append(f"{self.table.origin}: kept as fields of its {owner}: {', '.join(share)}.")
+        return shares["articles"], shares["authors"], shares["codings"]
+
+    def _describes_articles(self, name: str, index: int, rows: list[Row]) -> bool:
+        # An article's fields are shown to everyone, so a coder's remarks must not become one.
+        if _CODERS_REMARKS.search(name.casefold()) and "relationship" in self.layout.columns:
+            return False
+        first: dict[str, str] = {}
+        for _, cells in rows:
+            value = cells[index].strip()
+            if first.setdefault(cells[self.layout.columns["article_id"]].strip(), value) != value and value:
+                return False
+        return True
+
+    def _article(self, number: int, article: str, statement: str, fields: Fields) -> None:
+        record = self.batch.articles.setdefault(article, ArticleRecord(Place(self.table.origin, number)))
+        if "statement" in self.layout.columns and statement != record.statement:
+            self._within(number, "statement", statement, limits.STATEMENT_CHARACTERS, "a statement")
+            if not (record.statement or "").strip():
+                record.statement, record.place = statement, Place(self.table.origin, number)
+            elif statement.strip() and tidy(statement) != tidy(record.statement or ""):
+                self._problem(number, "statement", f"article {quoted(article)} has another one at {record.place}.")
+        for name, value in fields.items():
+            if (earlier := record.fields.setdefault(name, value)).strip() != value.strip():
+                self._problem(number, name, f"article {quoted(article)} has {quoted(earlier)} in an earlier row.")
+
+    def _author(self, number: int, article: str, identifier: str, name: str, position: str, fields: Fields) -> None:
+        key = (article, identifier, name, position, *fields, *fields.values())
+        if key not in self.authors:
+            self.authors.add(key)
+            rank = _POSITION.fullmatch(position) if position else None
+            if position and not rank:
+                self._problem(number, "position", f"{quoted(position)} is not a place in the byline, such as 1 or 2.")
+            place, kind = Place(self.table.origin, number), self.layout.kind
+            record = AuthorRecord(place, article, identifier, name, int(rank[1]) if rank else None, fields, kind)
+            self.batch.authors.append(record)
+
+    def _tie(self, article: str, coder: str, tie: Tie) -> None:
+        if not tie.relationship and (tie.organisation.strip() or tie.organisation_type):
+            self._problem(tie.row, "relationship", "this is blank, but the row has an organisation or its type.")
+        if not coder:
+            # A flat sheet may list articles and authors that nobody has coded yet.
+            if tie.relationship or self.layout.kind == layouts.CODINGS:
+                self._problem(tie.row, "coder", "this is blank. Every coded row needs its coder.")
+            return
+        key = (article, tidy(coder).casefold())
+        if (coding := self.codings.get(key)) is None:
+            self._within(tie.row, "coder", coder, limits.CODER_CHARACTERS, "a coder's name")
+            place = Place(self.table.origin, tie.row)
+            coding = self.codings[key] = CodingRecord(place, self.file, article, tidy(coder))
+        if tie.relationship:
+            coding.ties.append(tie)
+            return
+        for name, value in tie.fields.items():
+            if value not in coding.fields.setdefault(name, value).split("\n") and value != coding.fields[name]:
+                coding.fields[name] += f"\n{value}"
+
+    def _identifier(self, number: int, column: str, cell: str, limit: int) -> str:
+        if (identifier := self.identifiers.get((column, cell))) is None:
+            identifier = self._within(number, column, cell.strip(), limit, "an identifier")
+            if _ROUNDED.fullmatch(identifier):
+                advice = "Take the identifiers from their source again, into a column formatted as text."
+                self._problem(number, column, f"a spreadsheet has rounded this identifier to {identifier}. {advice}")
+            if floated := _FLOATED.fullmatch(identifier):
+                identifier = floated[1]
+            self.identifiers[column, cell] = identifier
+        return identifier
+
+    def _within(self, number: int, column: str, text: str, limit: int, what: str) -> str:
+        if len(text) > limit:
+            self._problem(number, column, limits.too_long(text, limit, what))
+        return text
+
+    def _problem(self, number: int, column: str, message: str) -> None:
+        index = self.layout.columns.get(column)
+        self.problems.add(
+            Place(self.table.origin, number), column if index is None else self.table.header[index], message
+        )
+
+
+def _values(cells: list[str], fields: dict[str, int]) -> Fields:
+    return {name: cells[index] for name, index in fields.items() if cells[index].strip()} if fields else {}

@@ -1,0 +1,55 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from curation.actions import load_summary
+from curation.actions.load import load
+from curation.actions.load_plan import Plan
+from curation.actions.load_types import Mapping
+from curation.errors import Refused
+from curation.formats.study_files import read_paths
+from curation.jobs import Execution, run_now
+from curation.management.base import StudyCommand
+
+
+class Command(StudyCommand):
+    help = "Load articles, authors and codings from tables, all of them or none."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("paths", nargs="+", type=Path, metavar="FILE_OR_FOLDER")
+        parser.add_argument("--dry-run", action="store_true", help="say what would change, and change nothing")
+        parser.add_argument(
+            "--require", type=int, metavar="N", help="keep these articles open, and so blind, until they have N codings"
+        )
+        parser.add_argument(
+            "--map",
+            action="append",
+            default=[],
+            metavar="FROM=TO",
+            help="read an unknown relationship or organisation type as one in the codebook, from now on",
+        )
+
+    def run(self, **options: Any) -> None:
+        mappings = list(map(_mapping, options["map"]))
+        paths, require = options["paths"], options["require"]
+        if options["dry_run"]:
+            plan = Plan(read_paths(paths), require, mappings)
+            self.stdout.write("\n".join([*load_summary.report(plan), "This was a dry run: nothing changed."]))
+            return
+        plans = []
+
+        def read_and_load(execution: Execution) -> None:
+            execution.progress("Reading the files", 0)
+            plans.append(load(execution, read_paths(paths), require, mappings))
+
+        job = run_now("load", read_and_load, None)
+        self.stdout.write("\n".join([*load_summary.report(plans[0]), job.outcome]))
+        if plans[0].reveals_codings:
+            self.stdout.write("Next, run `coi recluster` to pair the coders' spellings and group the names.")
+
+
+def _mapping(option: str) -> Mapping:
+    spelling, _, target = map(str.strip, option.rpartition("="))
+    if not spelling or not target:
+        raise Refused(f'--map needs the form "Its spelling=The codebook\'s type", not "{option}".')
+    return Mapping(spelling, target)
