@@ -1,4 +1,4 @@
-"""The cast of users, and the real parts: Chromium, PostgreSQL, Redis and a worker process."""
+"""The cast of users, and the real parts: Chromium, Redis and a worker. tests/settings.py picks the database."""
 
 import os
 import shutil
@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 from django.apps import apps
-from django.db import connection
 from django.db.models.signals import post_migrate
 
 from curation.jobs.queue import next_job_id, run_queued
@@ -94,18 +93,6 @@ def start_worker(transactional_db):
 @pytest.fixture
 def worker(start_worker):
     return start_worker()
-
-
-@pytest.fixture(scope="session")
-def postgresql_url():
-    """When this is set, every database test runs on that server."""
-    return os.environ.get("COI_TEST_DATABASE_URL") or pytest.skip("Set COI_TEST_DATABASE_URL to test on PostgreSQL.")
-
-
-@pytest.fixture
-def sqlite_only(db):
-    if connection.vendor != "sqlite":
-        pytest.skip("This is about SQLite.")
 
 
 @pytest.fixture(scope="session")

@@ -37,7 +37,8 @@ FUNDERS = [
         "government",
         "National Bureau of Clinical Inquiry | NBCI | National Bureau of Clinical Inquiry (NBCI) | "
         "Natl Bureau of Clinical Inquiry | NBCI Division of Heart Studies",
-        "Wellbeing Evidence Council of Canada | Wellbeing Evidence Council, Canada | Canadian Wellbeing Evidence Council",
+        "Wellbeing Evidence Council of Canada | Wellbeing Evidence Council, Canada | "
+        "Canadian Wellbeing Evidence Council",
         "Wellbeing Evidence Council of Norway | Norwegian Wellbeing Evidence Council",
         "Federal Office for Remedy Appraisal | Federal Office of Remedy Appraisal",
         "Agencia de Pesquisas Médicas de Valdorrín | Agencia de Pesquisas Medicas de Valdorrin",

@@ -1,0 +1,24 @@
+from playwright.sync_api import expect
+
+from curation.actions import people
+from curation.models import Role
+
+
+def test_the_first_admin_joins_invites_a_coder_and_watches_a_job(live_server, page, worker):
+    blocked = []
+    page.on("console", lambda message: "Content Security Policy" in message.text and blocked.append(message.text))
+    page.goto(f"{live_server.url}/join/{people.invite(None, Role.ADMIN, 'first')}/")
+    for text, key in [("Ada", "Tab"), ("plum kettle orbit", "Tab"), ("plum kettle orbit", "Enter")]:
+        page.keyboard.type(text)
+        page.keyboard.press(key)
+
+    page.get_by_role("navigation", name="Sections").get_by_role("link", name="People").click()
+    page.get_by_label("Invite someone new").fill("<b>Bo</b>")
+    page.keyboard.press("Enter")
+    expect(page.locator("#new-link")).to_contain_text("/join/")
+    expect(page.get_by_role("cell", name="<b>Bo</b>")).to_be_visible()
+
+    page.get_by_role("navigation", name="Sections").get_by_role("link", name="Jobs").click()
+    page.get_by_role("button", name="Retrain").click()
+    expect(page.locator("#job .notice.success")).to_contain_text("nothing to learn", ignore_case=True, timeout=90_000)
+    assert blocked == []
