@@ -29,7 +29,7 @@ from linking.names.words import STATISTICS_FILE, core_words
 # The sponsors' gold merges acquisitions and university hospitals, which this product keeps apart.
 SOURCE_IMPORTANCE = {"disclosure": 1.0, "sponsor": 0.15}
 SLIPS = 1500
-SLIP_IMPORTANCE = 0.1
+SLIP_IMPORTANCE = 0.06
 RANDOM_PAIRS = 20_000
 PRECISION = 0.3
 # What a slot's leftover pairs are assumed to be. The rest are unrelated names.
@@ -46,22 +46,22 @@ def count_words(registry: Path) -> dict[str, object]:
     """In how many organisations' names each word occurs, and which words mostly say where they are."""
     with zipfile.ZipFile(registry) as archive:
         records = json.loads(archive.read(next(name for name in archive.namelist() if name.endswith(".json"))))
-    counts, located, seen = Counter[str](), Counter[str](), set()
+    counts, located, brands = Counter[str](), Counter[str](), set[str]()
     for record in records:
         # A company has a record for each country, as "Acme (France)", and must count once.
         names = [name["value"].split(" (")[0] for name in record["names"] if "acronym" not in name["types"]]
         words = frozenset(word for name in names for word in core_words(preprocess(name).split()))
-        brand = next(name["value"] for name in record["names"] if "ror_display" in name["types"]).split()[0]
         if "company" in record["types"]:
-            words -= {word for word in core_words(preprocess(brand).split()) if word in seen}
-            seen.update(core_words(preprocess(brand).split()))
+            brand = {word for name in names for word in core_words(preprocess(name).split())[:1]}
+            words -= brand & brands
+            brands |= brand
         details = [location["geonames_details"] for location in record["locations"]]
         where = " ".join(f"{place['name']} {place.get('country_subdivision_name') or ''}" for place in details)
         counts.update(words)
         located.update(words.intersection(core_words(preprocess(where).split())))
     by_count = defaultdict(list)
     for word, count in sorted(counts.items()):
-        if count >= 3:
+        if count >= 3 or word in brands:
             by_count[count].append(word)
     return {
         "organisations": len(records),
@@ -137,14 +137,18 @@ def gather(folder: Path, source: str) -> Examples:
     sizes = np.r_[np.bincount(owner[members]), 1]
     size = np.maximum(sizes[owner[left]], sizes[owner[right]])
     importance = np.where(kind == "slip", SLIP_IMPORTANCE, np.minimum(1, (5 / size) ** 0.75))
+    features = np.vstack([feature_matrix(batch) for batch in batches(pool, left, right)])
+    # Across a whole pool, short names that differ by a replaced or a first letter are often two companies.
+    risky = features[:, [COLUMNS.index("one_letter_replaced"), COLUMNS.index("slip_in_first_letter")]].any(axis=1)
+    discount = np.where((kind == "slip") & risky, 0.02, 1)
     counts = np.array([uses[name] or 1 for name in pool.names])
     return Examples(
         source,
-        np.vstack([feature_matrix(batch) for batch in batches(pool, left, right)]),
+        features,
         np.isin(kind, ["variant", "slip"]).astype(float),
         kind,
-        importance * SOURCE_IMPORTANCE[source],
-        np.where(kind == "slip", 1, np.sqrt(counts[left] * counts[right])),
+        importance * discount * SOURCE_IMPORTANCE[source],
+        np.where(kind == "slip", 1 / discount, np.sqrt(counts[left] * counts[right])),
         np.column_stack([owner[left], owner[right]]),
         entities,
         cores,

@@ -1,23 +1,31 @@
 """Acronyms and the words that they may stand for (the thesis's Algorithm 2, as set intersections)."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-
-import numpy as np
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 
 from linking.names.bags import Bag
 from linking.names.normalise import STOP_WORDS, expand
-from linking.names.words import AWARD_WORDS, LEGAL_FORMS, singular
+from linking.names.spelling import Speller
+from linking.names.words import AWARD_WORDS, LEGAL_FORMS, core_words, singular
 
 _SHORTEST, _LONGEST = 3, 8
+_AGREEMENT = 0.7
+_INNER_CAPITAL = re.compile("(?<=[a-z]{2})(?=[A-Z][a-z])")
+_NOISE = LEGAL_FORMS | AWARD_WORDS
 
 
 def _capitalised(words: Sequence[str]) -> set[str]:
     return {word.lower() for word in words if word.isupper() and _SHORTEST <= len(word) <= _LONGEST}
 
 
+def _parts(words: Sequence[str]) -> list[str]:
+    """The words that give an acronym its letters. "NorthStar" gives two."""
+    return [word for word in _INNER_CAPITAL.sub(" ", " ".join(words)).lower().split() if word not in STOP_WORDS]
+
+
 def _initials(words: Sequence[str]) -> str:
-    return "".join(word[0] for word in map(str.lower, words) if word not in STOP_WORDS)
+    return "".join(word[0] for word in _parts(words))
 
 
 def _windows(initials: str) -> set[str]:
@@ -36,7 +44,31 @@ def _whole_initials(words: Sequence[str], capitalised: set[str]) -> set[str]:
     return {_initials(kept), "".join(word[0].lower() for word in kept)}
 
 
-_NOISE = LEGAL_FORMS | AWARD_WORDS
+def definitions(typed_words: Sequence[Sequence[str]], speller: Speller) -> dict[str, tuple[str, ...]]:
+    """The core words of each acronym that the pool spells out beside it, nearly always in the same way."""
+    found = defaultdict[str, Counter[tuple[str, ...]]](Counter)
+    for words in typed_words:
+        for acronym in _capitalised(words):
+            others = [word for word in _parts(words) if word != acronym]
+            if (start := _initials(others).find(acronym)) >= 0:
+                meaning = speller.mend([expand(word) for word in others[start : start + len(acronym)]])
+                found[acronym][core_words(meaning)] += 1
+    commonest = {acronym: max(sorted(meanings), key=meanings.__getitem__) for acronym, meanings in found.items()}
+    return {
+        acronym: meaning
+        for acronym, meaning in commonest.items()
+        if found[acronym][meaning] >= _AGREEMENT * found[acronym].total()
+    }
+
+
+def spell_out(core: Sequence[str], typed: Sequence[str], meanings: Mapping[str, Sequence[str]]) -> tuple[str, ...]:
+    """Replace each defined acronym by its meaning, or drop it if the name spells it out already."""
+    written = _capitalised(typed) & meanings.keys()
+    if not written:
+        return tuple(core)
+    initials = _initials([word for word in typed if word.lower() not in written])
+    replaced = {acronym: () if acronym in initials else meanings[acronym] for acronym in written}
+    return tuple(part for word in core for part in replaced.get(word, (word,))) or tuple(core)
 
 
 class Acronyms:
@@ -48,7 +80,7 @@ class Acronyms:
         items = self.written.items
         self.spelt_out = Bag([_windows(_initials(words)) for words in typed_words], items)
         self.whole_written = Bag(
-            [found if len(core) == 1 else () for found, core in zip(capitalised, cores, strict=True)], items
+            [found if len(words) == 1 else () for found, words in zip(capitalised, typed_words, strict=True)], items
         )
         whole = [_whole_initials(words, found) for words, found in zip(typed_words, capitalised, strict=True)]
         self.whole_spelt_out = Bag(whole, items)
@@ -58,4 +90,6 @@ class Acronyms:
             for acronym in initials:
                 meanings[acronym].add(frozenset(core) - {acronym})
         self.clarity = self.written.per_item(lambda acronym: 1 / max(len(meanings[acronym]), 1))
-        self.length = np.minimum(self.written.per_item(len), 5) / 5
+        # Three letters match some name's initials by chance in a large pool, but seldom in a small one.
+        rivals = Counter(map(len, meanings))
+        self.surprise = self.written.per_item(lambda acronym: 1 / (1 + rivals[len(acronym)] / 8 ** len(acronym)))

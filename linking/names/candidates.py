@@ -8,6 +8,7 @@ from sparse_dot_topn import sp_matmul_topn
 
 from linking.names.bags import Bag, Indices
 from linking.names.pool import Pool
+from linking.names.spelling import deletions
 
 _NEAREST = 10
 _LEAST_COSINE = 0.35
@@ -15,6 +16,7 @@ _COMMONEST_ITEM = 600  # An n-gram or word in more names than this costs much ti
 _PARTNERS_BY_ANCHOR = 100
 _PARTNERS_BY_WORD = 5
 _PARTNERS_BY_ACRONYM = 10
+_SHORT_NAME = 10  # One slip can spoil most n-grams of a name this short.
 _ROWS_AT_ONCE = 5000
 
 Found = Iterator[tuple[Indices, Indices]]
@@ -57,6 +59,8 @@ def _search(pool: Pool) -> Found:
     cores = Bag([[letters] for letters in pool.core_letters]).matrix
     yield from _by_key(cores, cores, names, _PARTNERS_BY_ANCHOR)
     yield from _by_key(pool.anchors.matrix, pool.anchors.matrix, names, _PARTNERS_BY_ANCHOR)
+    slips = Bag([deletions(text) if 3 < len(text) <= _SHORT_NAME else () for text in pool.core_letters]).matrix
+    yield from _by_key(slips, slips, names, _PARTNERS_BY_WORD)
     rare_words = pool.words.matrix @ diags_array((pool.brand > 0.6).astype(float))
     yield from _by_key(rare_words, rare_words, names, _PARTNERS_BY_WORD)
     acronyms = pool.acronyms

@@ -65,21 +65,31 @@ def same_words(pairs: Pairs) -> np.ndarray:
 
 
 def one_slip(pairs: Pairs) -> np.ndarray:
-    """One typing slip apart, unless it swaps an acronym, a number or a real word for another."""
-    pool = pairs.pool
-    swapped = pairs.each_has_own(np.maximum.reduce([pool.is_number, pool.is_country, pool.is_place])) > 0
-    same_length = pairs.holds(pool.letters, lambda a, b: len(a) == len(b))
-    replaced = same_length & (pairs.compare(pool.letters, Levenshtein.distance) == 1)
-    return (pairs.slips <= 1) & ~swapped & ~(replaced & (pairs.each_has_own(pool.is_short) > 0))
+    return pairs.one_slip
 
 
 def one_slip_in_long_name(pairs: Pairs) -> np.ndarray:
-    lengths = np.fromiter(map(len, pairs.pool.letters[pairs.short]), dtype=float)
-    return one_slip(pairs) * np.clip((lengths - 3) / 6, 0, 1)
+    return pairs.one_slip * np.clip((pairs.pool.lengths[pairs.short] - 3) / 6, 0, 1)
+
+
+def one_letter_replaced(pairs: Pairs) -> np.ndarray:
+    return pairs.one_slip & pairs.letter_replaced & (pairs.pool.lengths[pairs.short] < 10)
+
+
+def slip_in_first_letter(pairs: Pairs) -> np.ndarray:
+    return pairs.one_slip & pairs.holds(pairs.pool.letters, lambda a, b: a[:1] != b[:1])
+
+
+def slip_between_real_words(pairs: Pairs) -> np.ndarray:
+    return (pairs.slips == 1) * pairs.each_has_own(pairs.pool.is_attested)
 
 
 def core_similarity(pairs: Pairs) -> np.ndarray:
     return pairs.compare(pairs.pool.core_letters, OSA.normalized_similarity)
+
+
+def nearly_same_core(pairs: Pairs) -> np.ndarray:
+    return np.maximum(core_similarity(pairs) - 0.8, 0) * 5
 
 
 def opening_similarity(pairs: Pairs) -> np.ndarray:
@@ -180,6 +190,15 @@ def common_name_located_once(pairs: Pairs) -> np.ndarray:
     return pairs.either_has_own(np.maximum(pairs.pool.is_place, pairs.pool.is_country)) * (1 - pairs.brand)
 
 
+def usual_country(pairs: Pairs) -> np.ndarray:
+    return one_country(pairs) * pairs.usual_country
+
+
+def unusual_country_for_public_body(pairs: Pairs) -> np.ndarray:
+    named_or_not = one_country(pairs) | different_countries(pairs)
+    return named_or_not * (1 - pairs.usual_country) * np.maximum(_public(pairs), pairs.brand < 0.4)
+
+
 def same_kind(pairs: Pairs) -> np.ndarray:
     return pairs.pool.kinds.count_shared(pairs.short, pairs.long) > 0
 
@@ -187,6 +206,13 @@ def same_kind(pairs: Pairs) -> np.ndarray:
 def different_kinds(pairs: Pairs) -> np.ndarray:
     known = pairs.pool.kinds.sizes > 0
     return known[pairs.short] & known[pairs.long] & ~same_kind(pairs)
+
+
+def different_universities(pairs: Pairs) -> np.ndarray:
+    """Tells the University of Leeds from Leeds Beckett University, but not from Leeds University."""
+    universities = pairs.pool.universities
+    both = np.minimum(universities.sizes[pairs.short], universities.sizes[pairs.long]) > 0
+    return both & (universities.count_shared(pairs.short, pairs.long) == 0)
 
 
 def one_public_body(pairs: Pairs) -> np.ndarray:
@@ -201,19 +227,37 @@ def shared_anchor(pairs: Pairs) -> np.ndarray:
 
 
 def shared_frequent_anchor(pairs: Pairs) -> np.ndarray:
-    return row_max(pairs.shared_anchors, _prominence(pairs))
+    return row_max(pairs.shared_anchors, pairs.pool.anchor_prominence)
+
+
+def shared_anchor_with_acronym(pairs: Pairs) -> np.ndarray:
+    return row_max(pairs.shared_anchors, pairs.pool.anchor_is_defined)
+
+
+def part_of_longer_name(pairs: Pairs) -> np.ndarray:
+    """Words are shared, but in one name they belong to another well-known name."""
+    anchors = pairs.pool.anchors.matrix
+    longer = anchors[pairs.short] + anchors[pairs.long] - 2 * pairs.shared_anchors
+    longer = longer - longer.multiply(pairs.other_anchors)
+    return row_max(longer, pairs.pool.anchor_prominence)
 
 
 def names_another_organisation(pairs: Pairs) -> np.ndarray:
-    """One name holds a well-known name of which the other has no word, as a joint name does."""
-    pool, prominence = pairs.pool, _prominence(pairs)
-    overlapping = (pairs.shared @ pool.anchor_words.T).astype(bool)
-    held = pool.anchors.matrix[pairs.short] + pool.anchors.matrix[pairs.long]
-    return row_max(held - held.multiply(overlapping), prominence)
+    return row_max(pairs.other_anchors, pairs.pool.anchor_prominence)
 
 
-def _prominence(pairs: Pairs) -> Values:
-    return np.minimum(np.log(np.maximum(pairs.pool.anchors.frequencies, 1)) / np.log(20), 1)
+def lists_another_organisation(pairs: Pairs) -> np.ndarray:
+    return row_max(pairs.listed_others, pairs.pool.anchor_prominence)
+
+
+def joint_name(pairs: Pairs) -> np.ndarray:
+    slashed = pairs.pool.slashed[pairs.short] | pairs.pool.slashed[pairs.long]
+    return slashed & (np.diff(pairs.listed_others.indptr) > 0)
+
+
+def joins_two_brands(pairs: Pairs) -> np.ndarray:
+    pool = pairs.pool
+    return pairs.brand * row_max(pairs.listed_others, row_max(pool.anchor_words, pool.brand) * pool.anchor_prominence)
 
 
 def one_is_a_list(pairs: Pairs) -> np.ndarray:
@@ -226,18 +270,18 @@ def one_is_a_list(pairs: Pairs) -> np.ndarray:
 def acronym_of_whole_name(pairs: Pairs) -> np.ndarray:
     acronyms = pairs.pool.acronyms
     found = pairs.either_way(acronyms.whole_written.matrix, acronyms.whole_spelt_out.matrix)
-    return row_max(found, acronyms.length)
+    return row_max(found, acronyms.surprise * acronyms.clarity)
 
 
 def acronym_with_one_meaning(pairs: Pairs) -> np.ndarray:
     acronyms = pairs.pool.acronyms
     found = pairs.either_way(acronyms.written.matrix, acronyms.whole_spelt_out.matrix)
-    return row_max(found, acronyms.clarity * acronyms.length)
+    return row_max(found, acronyms.clarity * acronyms.surprise)
 
 
 def shared_acronym(pairs: Pairs) -> np.ndarray:
     acronyms = pairs.pool.acronyms
-    return row_max(acronyms.written.shared(pairs.short, pairs.long), acronyms.length)
+    return row_max(acronyms.written.shared(pairs.short, pairs.long), acronyms.surprise)
 
 
 THESIS_FEATURES: tuple[Feature, ...] = (
@@ -257,7 +301,11 @@ FEATURES: tuple[Feature, ...] = (
     same_words,
     one_slip,
     one_slip_in_long_name,
+    one_letter_replaced,
+    slip_in_first_letter,
+    slip_between_real_words,
     core_similarity,
+    nearly_same_core,
     opening_similarity,
     letter_overlap,
     short_name_covered,
@@ -279,12 +327,20 @@ FEATURES: tuple[Feature, ...] = (
     one_place,
     public_bodies_of_different_countries,
     common_name_located_once,
+    usual_country,
+    unusual_country_for_public_body,
     same_kind,
     different_kinds,
+    different_universities,
     one_public_body,
     shared_anchor,
     shared_frequent_anchor,
+    shared_anchor_with_acronym,
+    part_of_longer_name,
     names_another_organisation,
+    lists_another_organisation,
+    joint_name,
+    joins_two_brands,
     one_is_a_list,
     acronym_of_whole_name,
     acronym_with_one_meaning,
@@ -307,11 +363,28 @@ REASONS: tuple[tuple[Feature, float, str], ...] = (
     (same_country, 1, "same country"),
     (different_countries, 1, "different countries"),
     (lambda pairs: one_country(pairs) & (pairs.slips > 1), 1, "only one names a country"),
+    (different_universities, 1, "different universities"),
     (different_places, 1, "different places"),
     (different_numbers, 1, "different numbers or letters"),
     (different_kinds, 1, "different kinds of body"),
-    (lambda pairs: names_another_organisation(pairs) * pairs.contained, 0.6, "may name a second organisation"),
+    (
+        lambda pairs: lists_another_organisation(pairs) * (pairs.slips > 1) * pairs.contained,
+        0.3,
+        "may name a second organisation",
+    ),
 )
+
+
+def needs_a_person(pairs: Pairs) -> np.ndarray:
+    """Differences that section 3.1's rules treat as decisive, but that gold clusters hold too rarely to teach."""
+    pool = pairs.pool
+    differing = pairs.only_short + pairs.only_long
+    only_numbers = (different_numbers(pairs) > 0) & (differing @ (1 - pool.is_number) == 0)
+    only_kinds = different_kinds(pairs) & (pairs.each_has_own(pool.is_kind) > 0) & (differing @ (1 - pool.is_kind) == 0)
+    # Any country may have a "Ministry of Health".
+    which_country = one_country(pairs) & (shared_anchor(pairs) == 0) & (pairs.brand < 0.4) & ~acronym(pairs)
+    other_body = public_bodies_of_different_countries(pairs) | different_universities(pairs)
+    return (other_body | only_numbers | only_kinds | which_country) & ~pairs.one_slip
 
 
 def feature_matrix(pairs: Pairs, features: Sequence[Feature] = FEATURES) -> Values:

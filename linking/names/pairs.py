@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Levenshtein
 from rapidfuzz.process import cpdist
 from scipy.sparse import csr_array
 
@@ -44,6 +44,26 @@ class Pairs:
         return self.compare(self.pool.letters, OSA.distance)
 
     @cached_property
+    def letter_replaced(self) -> np.ndarray:
+        same_length = self.holds(self.pool.letters, lambda a, b: len(a) == len(b))
+        return same_length & (self.compare(self.pool.letters, Levenshtein.distance) == 1)
+
+    @cached_property
+    def one_slip(self) -> np.ndarray:
+        """At most one typing slip apart, unless that swaps one acronym, number, country or place for another."""
+        pool = self.pool
+        swapped = sum(map(self.each_has_own, [pool.is_country, pool.is_place, pool.is_number]))
+        return (self.slips <= 1) & (swapped + self.letter_replaced * self.each_has_own(pool.is_short) == 0)
+
+    def foreign(self, anchors: csr_array) -> csr_array:
+        """Those of either name's `anchors` of which the other name has no word."""
+        held = anchors[self.short] + anchors[self.long]
+        rows, columns = held.nonzero()
+        held.data[:] = self.shared[rows].multiply(self.pool.anchor_words[columns]).sum(axis=1) == 0
+        held.eliminate_zeros()
+        return held
+
+    @cached_property
     def shared(self) -> csr_array:
         return self.pool.words.shared(self.short, self.long)
 
@@ -71,6 +91,23 @@ class Pairs:
     def brand(self) -> Values:
         """The rarity of the rarest shared word that is not a place."""
         return row_max(self.shared, self.pool.brand)
+
+    @cached_property
+    def usual_country(self) -> Values:
+        """How usual the countries named are for the anchors that the names share, from 0 to 1."""
+        countries = self.pool.countries.matrix
+        shares = (self.shared_anchors @ self.pool.anchor_countries).multiply(
+            countries[self.short] + countries[self.long]
+        )
+        return np.minimum(shares.sum(axis=1) / np.maximum(np.diff(self.shared_anchors.indptr), 1), 1)
+
+    @cached_property
+    def other_anchors(self) -> csr_array:
+        return self.foreign(self.pool.anchors.matrix)
+
+    @cached_property
+    def listed_others(self) -> csr_array:
+        return self.foreign(self.pool.listed_anchors)
 
     def each_has_own(self, values: Values) -> Values:
         """The lesser of the two names' greatest values among the words that the other lacks."""

@@ -1,26 +1,25 @@
 """The distinct names of a study, prepared once. Everything else addresses a name by its index here."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, diags_array
 
-from linking.names.acronyms import Acronyms
+from linking.names.acronyms import Acronyms, definitions, spell_out
 from linking.names.bags import Bag, Indices, Values, incidence
 from linking.names.countries import MARK
 from linking.names.normalise import expand, split_words
 from linking.names.placeholders import is_placeholder
-from linking.names.spelling import corrections
-from linking.names.words import KINDS, core_words, is_legal_form, word_statistics
+from linking.names.spelling import Speller
+from linking.names.words import KINDS, core_words, is_legal_form, runs, word_statistics
 
 _LONGEST_ANCHOR = 7
 _ANCHOR_RARITY = 0.7
-
-
-def runs(words: Sequence[str], length: int) -> list[str]:
-    return [" ".join(words[start : start + length]) for start in range(len(words) - length + 1)]
+_SEPARATORS = re.compile(r"[-/,;()+–]| and | & ")
 
 
 def _strings(texts: Sequence[str]) -> NDArray[np.object_]:
@@ -32,13 +31,15 @@ class Pool:
         self.names = list(names)
         self.typed_words = [split_words(name) for name in self.names]
         self.tokens = [[expand(word) for word in words] for words in self.typed_words]
-        mended = corrections(self.tokens)
-        self.cores = [
-            core_words([part for word in words for part in mended.get(word, (word,))]) for words in self.tokens
-        ]
+        self._speller = Speller(self.tokens)
+        self._meanings = definitions(self.typed_words, self._speller)
+        self.cores = [self._core(*words) for words in zip(self.typed_words, self.tokens, strict=True)]
         self.texts = _strings([" ".join(words) for words in self.tokens])
         self.core_texts = _strings([" ".join(core) for core in self.cores])
-        self.letters = _strings(["".join(words).casefold() for words in self.typed_words])
+        self.letters = _strings(
+            [" ".join(words).casefold().removeprefix("the ").replace(" ", "") for words in self.typed_words]
+        )
+        self.lengths = np.fromiter(map(len, self.letters), dtype=np.intp)
         self.core_letters = _strings(["".join(core) for core in self.cores])
         # Ties are always broken by text, so that the order of the names changes nothing.
         self.order: Indices = np.argsort(_strings(self.names), kind="stable")
@@ -46,6 +47,10 @@ class Pool:
 
     def __len__(self) -> int:
         return len(self.names)
+
+    def _core(self, typed: Sequence[str], tokens: Sequence[str]) -> tuple[str, ...]:
+        core = core_words(self._speller.mend(tokens))
+        return spell_out(core, typed, self._meanings)
 
     @cached_property
     def placeholders(self) -> NDArray[np.bool_]:
@@ -73,6 +78,16 @@ class Pool:
         return Bag([[word for word in core if word.startswith(MARK)] for core in self.cores])
 
     @cached_property
+    def universities(self) -> Bag:
+        """The words on either side of "university"."""
+        return Bag(
+            [
+                [word for pair in pairwise(core) if "university" in pair for word in pair if word != "university"]
+                for core in self.cores
+            ]
+        )
+
+    @cached_property
     def kinds(self) -> Bag:
         """The kinds of body that each name's words point to."""
         rows = [{kind for kind, words in KINDS.items() if not words.isdisjoint(core)} for core in self.cores]
@@ -97,6 +112,10 @@ class Pool:
     @cached_property
     def is_number(self) -> Values:
         return self.words.per_item(lambda word: word.isdigit() or len(word) == 1 or not word.strip("ivx"))
+
+    @cached_property
+    def is_kind(self) -> Values:
+        return self.words.per_item(frozenset().union(*KINDS.values()).__contains__)
 
     @cached_property
     def is_short(self) -> Values:
@@ -145,11 +164,52 @@ class Pool:
         """The distinctive names of the pool that each name contains, itself included: "Acme" in "Acme Canada"."""
         unlocated = self.words.matrix @ (1 - np.maximum(self.is_place, self.is_country)) > 0
         distinctive = set(self.core_texts[unlocated & (self.words.matrix @ self.rarity >= _ANCHOR_RARITY)])
-        found = [
-            [run for size in range(1, min(len(core), _LONGEST_ANCHOR) + 1) for run in runs(core, size)]
-            for core in self.cores
-        ]
-        return Bag([distinctive.intersection(row) for row in found])
+        distinctive |= self._defined
+        rows = []
+        for core in self.cores:
+            sizes = range(1, min(len(core), _LONGEST_ANCHOR) + 1)
+            found = distinctive.intersection(run for size in sizes for run in runs(core, size))
+            # The "medical research council" inside a longer proper name is no mention of that council.
+            proper = found & self._defined
+            rows.append(
+                [run for run in found if " " not in run or not any(run != name and run in name for name in proper)]
+            )
+        return Bag(rows)
+
+    @cached_property
+    def _defined(self) -> set[str]:
+        """Names that have an acronym, and so are proper names however common their words."""
+        return {" ".join(meaning) for meaning in self._meanings.values()}
+
+    @cached_property
+    def anchor_is_defined(self) -> Values:
+        return self.anchors.per_item(self._defined.__contains__)
+
+    @cached_property
+    def anchor_prominence(self) -> Values:
+        """From 0 for an anchor in one name to 1 for one in twenty or more."""
+        return np.minimum(np.log(np.maximum(self.anchors.frequencies, 1)) / np.log(20), 1)
+
+    @cached_property
+    def anchor_countries(self) -> csr_array:
+        """Of the names that hold an anchor and a country, the share for each country."""
+        counts = self.anchors.matrix.T @ self.countries.matrix
+        return csr_array(diags_array(1 / np.maximum(counts.sum(axis=1), 1)) @ counts)
+
+    @cached_property
+    def listed_anchors(self) -> csr_array:
+        """The anchors that punctuation or "and" sets apart in each name, as in "Acme/Zenith"."""
+        rows = []
+        for name in self.names:
+            parts = _SEPARATORS.split(name)
+            typed = map(split_words, parts if len(parts) > 1 else ())
+            rows.append([" ".join(self._core(words, [expand(word) for word in words])) for words in typed])
+        return incidence(rows, self.anchors.items)
+
+    @cached_property
+    def is_attested(self) -> Values:
+        """Whether each word is in the registry or in several names, which a typing slip seldom is."""
+        return np.maximum(self.words.per_item(word_statistics().counts.__contains__), self.words.frequencies >= 3)
 
     @cached_property
     def anchor_words(self) -> csr_array:

@@ -2,47 +2,112 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, pairwise
 
 from rapidfuzz.distance import OSA
 
-from linking.names.words import singular, word_statistics
+from linking.names.normalise import STOP_WORDS
+from linking.names.words import runs, singular, word_statistics
 
 _SHORTEST_WORD = 6  # Shorter words one letter apart are too often different words.
+_SAFE_LENGTH = 8
 _LONGEST_WORD = 30
 _TIMES_COMMONER = 3
+_MOST_PARTS = 3
 
 
-def _deletions(word: str) -> set[str]:
+def deletions(word: str) -> set[str]:
     """Words that are one slip apart have one of these in common."""
     return {word, *(word[:position] + word[position + 1 :] for position in range(len(word)))}
 
 
-def corrections(names: Sequence[Sequence[str]]) -> dict[str, list[str]]:
-    """Map each misspelt or run-together word among the preprocessed names to the word or two meant."""
+def _is_slip(word: str, meant: str, counts: Counter[str]) -> bool:
+    ratio = counts[meant] / counts[word]
+    if ratio < _TIMES_COMMONER or OSA.distance(word, meant) != 1:
+        return False
+    # A short word needs more proof, and with another first letter it is another word: "Varian" is not "ovarian".
+    return len(meant) >= _SAFE_LENGTH or (word[0] == meant[0] and ratio >= 2 * _TIMES_COMMONER)
+
+
+def _slips(counts: Counter[str]) -> dict[str, str]:
     known = word_statistics().counts
-    counts = Counter(chain.from_iterable(names))
-    word_pairs = Counter(pair for words in names for pair in zip(words, words[1:], strict=False))
     words = [word for word in counts if word.isalpha() and word.isascii() and len(word) <= _LONGEST_WORD]
     common = defaultdict(list)
     for word in words:
         if len(word) >= _SHORTEST_WORD and counts[word] >= _TIMES_COMMONER:
-            for key in _deletions(word):
+            for key in deletions(word):
                 common[key].append(word)
-
-    mended = {}
+    meant = {}
     for word in words:
-        if len(word) < _SHORTEST_WORD - 1 or singular(word) in known:
+        if singular(word) not in known:
+            near = {other for key in deletions(word) for other in common.get(key, ())}
+            if options := [(counts[other], other) for other in near if _is_slip(word, other, counts)]:
+                meant[word] = max(options)[1]
+    return meant
+
+
+def _spacings(names: Sequence[Sequence[str]], counts: Counter[str]) -> dict[str, str]:
+    """Where the pool has both "health care" and "healthcare", map the rarer form to the commoner."""
+    spaced = Counter(run for words in names for size in range(2, _MOST_PARTS + 1) for run in runs(words, size))
+    forms = defaultdict(list)
+    for run, count in spaced.items():
+        joined = run.replace(" ", "")
+        if joined in counts and len(joined) >= _SHORTEST_WORD and STOP_WORDS.isdisjoint(run.split()):
+            forms[joined].append((count, run))
+    usual = {}
+    for joined, options in forms.items():
+        options.append((counts[joined], joined))
+        best = max(options)[1]
+        usual |= {form: best for _, form in options if form != best}
+    return usual
+
+
+def _phrase_slips(names: Sequence[Sequence[str]], counts: Counter[str]) -> dict[str, str]:
+    """Mend two words at once, which catches a moved space and a slip in a short word: "cancer researchu k"."""
+    known = word_statistics().counts
+    phrases = Counter(pair for words in names for pair in pairwise(words))
+    usable = [
+        pair
+        for pair in phrases
+        if _SAFE_LENGTH <= len(joined := "".join(pair)) <= _LONGEST_WORD and joined.isalpha() and joined.isascii()
+    ]
+    common = defaultdict(list)
+    for pair in usable:
+        if phrases[pair] >= _TIMES_COMMONER:
+            for key in deletions("".join(pair)):
+                common[key].append(pair)
+    meant = {}
+    for pair in usable:
+        if all(len(word) < 4 or counts[word] >= _TIMES_COMMONER or singular(word) in known for word in pair):
             continue
-        near = {other for key in _deletions(word) for other in common.get(key, ())}
-        options = [
-            (counts[other], [other])
+        joined = "".join(pair)
+        near = {other for key in deletions(joined) for other in common.get(key, ())}
+        if options := [
+            (phrases[other], other)
             for other in near
-            if counts[other] >= _TIMES_COMMONER * counts[word] and OSA.distance(word, other) == 1
-        ]
-        splits = [(word[:cut], word[cut:]) for cut in range(2, len(word) - 1)]
-        options += [(word_pairs[split], list(split)) for split in splits if split in word_pairs]
-        if options:
-            mended[word] = max(options)[1]
-    # "astrazenca" may become "astrazeneca", which in turn becomes two words.
-    return {word: [part for new in meant for part in mended.get(new, [new])] for word, meant in mended.items()}
+            if phrases[other] >= _TIMES_COMMONER * phrases[pair] and OSA.distance(joined, "".join(other)) <= 1
+        ]:
+            meant[" ".join(pair)] = " ".join(max(options)[1])
+    return meant
+
+
+def _replace(words: Sequence[str], replacements: dict[str, str]) -> list[str]:
+    """Replace runs of words from left to right, the longest first."""
+    replaced, start = [], 0
+    while start < len(words):
+        for size in range(_MOST_PARTS, 0, -1):
+            if (run := " ".join(words[start : start + size])) in replacements:
+                break
+        replaced += replacements.get(run, run).split()
+        start += size
+    return replaced
+
+
+class Speller:
+    def __init__(self, names: Sequence[Sequence[str]]) -> None:
+        counts = Counter(chain.from_iterable(names))
+        self._slips = _slips(counts) | _phrase_slips(names, counts)
+        self._spacings = _spacings(names, counts)
+
+    def mend(self, words: Sequence[str]) -> list[str]:
+        return _replace(_replace(words, self._slips), self._spacings)

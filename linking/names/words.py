@@ -37,6 +37,10 @@ KINDS = {
 }
 
 
+def runs(words: Sequence[str], length: int) -> list[str]:
+    return [" ".join(words[start : start + length]) for start in range(len(words) - length + 1)]
+
+
 def singular(word: str) -> str:
     if len(word) <= 4 or not word.endswith("s") or word.endswith(("ss", "us", "is")):
         return word
