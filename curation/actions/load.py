@@ -1,6 +1,6 @@
 """Load a batch whole or not at all: rows are staged in chunks, and one last transaction shows them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from django.db import models
@@ -17,8 +17,17 @@ from curation.jobs import Execution
 from curation.models import Article, Author, Code, Coding, Relation, Study, User
 
 
-def load(execution: Execution, batch: Batch, require: int | None = None, mappings: Sequence[Mapping] = ()) -> Plan:
-    """Call this from a job: no other job runs meanwhile, so the plan still holds when it is published."""
+def load(
+    execution: Execution,
+    batch: Batch,
+    require: int | None = None,
+    mappings: Sequence[Mapping] = (),
+    follow_up: Callable[[Plan], None] | None = None,
+) -> Plan:
+    """Call this from a job: no other job runs meanwhile, so the plan still holds when it is published.
+
+    `follow_up` runs inside the publishing transaction.
+    """
     execution.progress("Comparing with the study", 0.2)
     plan = Plan(batch, require, mappings)
     for line in load_summary.report(plan):
@@ -29,6 +38,8 @@ def load(execution: Execution, batch: Batch, require: int | None = None, mapping
     execution.progress("Counting names and comparing codings", 0.7)
     with execution.publishing(outcome) as study:
         writer.publish(study)
+        if follow_up:
+            follow_up(plan)
     return plan
 
 

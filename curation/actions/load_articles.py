@@ -80,8 +80,8 @@ class Roster:
             by_id = {row[0]: PlannedArticle(*row) for row in rows.values_list(*columns)}
             self.articles |= {article.identifier: article for article in by_id.values()}
             authors = Author.objects.filter(article_id__among=by_id).order_by("id")
-            for article, *row in authors.values_list("article_id", "id", "identifier", "name", "position", "fields"):
-                by_id[article].authors[row[1]] = PlannedAuthor(*row)
+            for row in authors.values_list("article_id", "id", "identifier", "name", "position", "fields"):
+                by_id[row[0]].authors[row[2]] = PlannedAuthor(*row[1:])
 
     def _add_article(self, identifier: str, record: ArticleRecord) -> None:
         statement = record.statement

@@ -106,8 +106,8 @@ class Plan:
         # This reads past the blinding, so nothing that depends on an open article's codings may reach `outcomes`.
         stored: dict[int | None, dict[int | None, list[StoredCoding]]] = defaultdict(dict)
         rows = Coding.objects.filter(article_id__among=[a.id for a in self.articles if a.id], is_consensus=False)
-        for article_id, coder, *row in rows.values_list("article_id", "coder_id", "id", "digest", "current"):
-            stored[article_id].setdefault(coder, []).append(StoredCoding(*row))
+        for row in rows.values_list("article_id", "coder_id", "id", "digest", "current"):
+            stored[row[0]].setdefault(row[1], []).append(StoredCoding(*row[2:]))
         outcomes: dict[PlannedArticle, list[str]] = defaultdict(list)
         for (article, key), coding in given.items():
             versions = stored[article.id].get(self.coder_ids.get(key), [])

@@ -67,7 +67,7 @@ class Types:
             raise UnknownTypes(list(self._unknown.values()))
 
     def _resolve(self, mappings: Sequence[Mapping]) -> dict[tuple[str, str], Code]:
-        mapped = {}
+        mapped: dict[tuple[str, str], Code] = {}
         for spelling, target, only in mappings:
             targets = [
                 code for kind in _COLUMNS if only in ("", kind) if (code := self._codes.get((kind, _key(target))))

@@ -61,7 +61,8 @@ def read_batch(sources: Iterable[Source], skipped: Sequence[str] = ()) -> Batch:
 
 
 def _known_tables(source: Source, batch: Batch, problems: Problems) -> list[tuple[Table, Layout]]:
-    known, unknown = [], []
+    known = []
+    unknown: list[str] = []
     for table in read_tables(source, SPELLINGS, problems):
         try:
             known.append((table, recognise(table)))

@@ -146,7 +146,7 @@ def _delimited_rows(name: str, text: str, spellings: Spellings) -> Iterator[Row]
 
 
 def _json_rows(name: str, text: str) -> Iterator[Row]:
-    records = []
+    records: list[tuple[int, dict[str, str]]] = []
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
             try:

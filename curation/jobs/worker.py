@@ -13,6 +13,7 @@ from django.conf import settings
 from django.db import connection
 from kombu.transport.sqlalchemy import Transport
 
+from curation.actions.uploads import delete_old_uploads
 from curation.jobs.queue import executions, send_next
 from curation.jobs.recovery import recover_stale_jobs
 from curation.tasks import app
@@ -56,6 +57,7 @@ def _keep_up() -> None:
             recover_stale_jobs()
             send_next()
             purge_delivered_messages()
+            delete_old_uploads()
         except Exception as error:
             logger.warning("Upkeep of the job queue failed, and will be tried again: %s", error)
             connection.close()

@@ -1,3 +1,40 @@
-from django.urls import URLPattern
+from itertools import chain
 
-routes: list[URLPattern] = []
+from django.contrib import messages
+from django.http import Http404, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.utils.http import content_disposition_header
+
+from curation.errors import Refused
+from curation.formats.output import FORMATS
+from curation.models import Article, Role
+from curation.queries.exports import EXPORTS
+from curation.views.access import SignedInRequest, needs
+
+
+@needs(Role.CURATOR)
+def export_list(request: SignedInRequest) -> HttpResponse:
+    context = {"exports": EXPORTS, "formats": FORMATS, "has_articles": Article.objects.exists()}
+    return render(request, "export/list.html", context)
+
+
+@needs(Role.CURATOR)
+def download(request: SignedInRequest, what: str, extension: str) -> HttpResponseBase:
+    if what not in EXPORTS or extension not in FORMATS:
+        raise Http404
+    chunks = FORMATS[extension].write(EXPORTS[what].sheet())
+    try:
+        # Once the download has begun, it is too late to say why it cannot be made.
+        first = next(chunks, b"")
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return redirect("exports")
+    headers = {"Content-Disposition": content_disposition_header(True, f"{what}.{extension}")}
+    return StreamingHttpResponse(chain([first], chunks), FORMATS[extension].media_type, headers=headers)
+
+
+routes = [
+    path("export/", export_list, name="exports"),
+    path("export/<slug:what>.<slug:extension>", download, name="download"),
+]

@@ -1,3 +1,78 @@
-from django.urls import URLPattern
+from typing import Any
 
-routes: list[URLPattern] = []
+from django import forms
+from django.contrib import messages
+from django.db.models import Prefetch
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+
+from curation.actions import load_summary, uploads
+from curation.actions.load_plan import Plan
+from curation.actions.load_types import Mapping, UnknownTypes
+from curation.errors import Refused
+from curation.formats import limits
+from curation.models import Code, Role, UploadedFile
+from curation.views.access import SignedInRequest, needs
+
+
+class Options(forms.Form):
+    require = forms.IntegerField(required=False, min_value=1, max_value=limits.REQUIRED_CODINGS)
+
+
+@needs(Role.ADMIN, "GET", "HEAD", "POST")
+def upload_page(request: SignedInRequest) -> HttpResponse:
+    uploads.delete_old_uploads()
+    options = Options(request.POST if request.method == "POST" else None)
+    problem = ""
+    if options.is_valid():
+        try:
+            upload = uploads.store_upload(request.user, request.FILES.getlist("files"))
+        except Refused as refusal:
+            problem = str(refusal)
+        else:
+            query = {"require": require} if (require := options.cleaned_data["require"]) else None
+            return redirect(reverse("upload_preview", args=[upload.pk], query=query))
+    files = UploadedFile.objects.defer("content").order_by("id")
+    waiting = uploads.waiting_uploads(request.user).prefetch_related(Prefetch("files", files))
+    context = {"options": options, "problem": problem, "waiting": waiting}
+    return render(request, "load/upload.html", context, status=400 if options.is_bound else 200)
+
+
+@needs(Role.ADMIN, "GET", "HEAD", "POST")
+def preview(request: SignedInRequest, upload_id: int) -> HttpResponse:
+    if job := uploads.import_of(upload_id):
+        return redirect(job)
+    if (upload := uploads.waiting_uploads(request.user).filter(pk=upload_id).first()) is None:
+        messages.warning(request, uploads.GONE)
+        return redirect("upload")
+    options = Options(request.POST if request.method == "POST" else request.GET)
+    answers = zip(*map(request.POST.getlist, ("spelling", "target", "kind")), strict=False)
+    mappings = [Mapping(*answer) for answer in answers if answer[1]]
+    valid = options.is_valid()
+    require = options.cleaned_data.get("require")
+    if valid and "load" in request.POST:
+        return redirect(uploads.start_import(request.user, upload, require, mappings))
+
+    context: dict[str, Any] = {"upload": upload, "options": options, "mappings": mappings, "codes": Code.objects.all()}
+    try:
+        plan = Plan(uploads.read_upload(upload.pk), require, mappings)
+        context |= {"plan": plan, "changes": load_summary.changes(plan)}
+    except UnknownTypes as refusal:
+        context["unknown"] = refusal.unknown
+    except Refused as refusal:
+        context["problems"] = str(refusal).splitlines()
+    return render(request, "load/preview.html", context)
+
+
+@needs(Role.ADMIN, "POST")
+def discard(request: SignedInRequest, upload_id: int) -> HttpResponse:
+    uploads.discard_upload(request.user, upload_id)
+    return redirect("upload")
+
+
+routes = [
+    path("load/", upload_page, name="upload"),
+    path("load/<int:upload_id>/", preview, name="upload_preview"),
+    path("load/<int:upload_id>/discard/", discard, name="discard_upload"),
+]

@@ -1,0 +1,139 @@
+"""Write a table in the format that an extension names, so that a spreadsheet shows its text and runs none of it."""
+
+import csv
+import io
+import json
+import secrets
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from curation.errors import Refused
+from curation.formats.cells import guard, pieces
+
+ROWS_AT_ONCE = 2_000
+WORKBOOK_ROWS = 1_048_576
+
+Cell = str | int | float | None
+
+
+@dataclass
+class Sheet:
+    header: Sequence[str]
+    rows: Iterable[Sequence[Cell]]
+    # The first column repeats an input file's cells, which must not gain a guard.
+    echoes: bool = False
+
+
+class Format(NamedTuple):
+    label: str
+    media_type: str
+    write: Callable[[Sheet], Iterator[bytes]]
+
+
+def _delimited(sheet: Sheet, separator: str) -> Iterator[bytes]:
+    # Without the byte order mark, Excel garbles accents.
+    buffer = io.StringIO("\ufeff", newline="")
+    buffer.seek(0, io.SEEK_END)
+    writer = csv.writer(buffer, delimiter=separator)
+    writer.writerow(map(guard, sheet.header))
+    rows = iter(sheet.rows)
+    while True:
+        for row in islice(rows, ROWS_AT_ONCE):
+            cells = [guard(cell) if cell and isinstance(cell, str) else cell for cell in row]
+            if sheet.echoes:
+                cells[0] = row[0]
+            writer.writerow(cells)
+        if not buffer.tell():
+            return
+        yield buffer.getvalue().encode()
+        buffer.seek(0)
+        buffer.truncate()
+
+
+def _json_lines(sheet: Sheet) -> Iterator[bytes]:
+    encode, rows = json.JSONEncoder(ensure_ascii=False).encode, iter(sheet.rows)
+    while chunk := list(islice(rows, ROWS_AT_ONCE)):
+        lines = "".join(encode(dict(zip(sheet.header, row, strict=True))) + "\n" for row in chunk)
+        # JSON allows these inside a string, but many readers end a line at them.
+        for separator in "\x85\u2028\u2029":
+            lines = lines.replace(separator, f"\\u{ord(separator):04x}")
+        yield lines.encode()
+
+
+def _workbook(sheet: Sheet) -> Iterator[bytes]:
+    # Slow to import, and most commands never need it.
+    import xlsxwriter
+
+    rows = list(islice(sheet.rows, WORKBOOK_ROWS))
+    if len(rows) == WORKBOOK_ROWS:
+        raise Refused(f"A workbook holds {WORKBOOK_ROWS:,} rows, and this table has more. Export it as CSV.")
+    header, continuations = list(sheet.header), {}
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True, "use_zip64": True}) as workbook:
+        page = workbook.add_worksheet()
+        # Formatted as text, a cell stays text even when somebody edits it.
+        text, heading = workbook.add_format({"num_format": "@"}), workbook.add_format({"num_format": "@", "bold": 1})
+
+        def write_text(number: int, column: int, value: str, style: object) -> None:
+            if value.startswith("<r>") and value.endswith("</r>"):
+                # XlsxWriter would take this for its own markup.
+                page.write_rich_string(number, column, value[:1], value[1:2], value[2:], style)
+            else:
+                page.write_string(number, column, value, style)
+
+        for number, row in enumerate(rows, 1):
+            for column, cell in enumerate(row):
+                if isinstance(cell, int | float):
+                    page.write_number(number, column, cell)
+                elif cell:
+                    # Text cells run nothing, but a quote that looks like a guard must survive being read.
+                    guarded = cell[0] == "'" and not (sheet.echoes and column == 0)
+                    first, *others = pieces(guard(cell) if guarded else cell)
+                    write_text(number, column, first, text)
+                    for part, piece in enumerate(others, 1):
+                        if (column, part) not in continuations:
+                            continuations[column, part] = len(header)
+                            header.append(f"{header[column]} (continued {part})")
+                        write_text(number, continuations[column, part], piece, text)
+        for column, name in enumerate(header):
+            write_text(0, column, guard(name) if name[0] == "'" else name, heading)
+        page.set_column(0, len(header) - 1, 24)
+        page.freeze_panes(1, 0)
+    yield content.getvalue()
+
+
+FORMATS = {
+    "csv": Format("CSV", "text/csv; charset=utf-8", partial(_delimited, separator=",")),
+    "tsv": Format("TSV", "text/tab-separated-values; charset=utf-8", partial(_delimited, separator="\t")),
+    "xlsx": Format("Excel", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", _workbook),
+    "jsonl": Format("JSON Lines", "application/jsonl", _json_lines),
+}
+
+
+def format_for(path: Path) -> Format:
+    """Also checks the destination, so call it before any long work."""
+    if (found := FORMATS.get(path.suffix.lower().removeprefix("."))) is None:
+        raise Refused(f"{path}: the extension picks the format, and must be one of .{', .'.join(FORMATS)}.")
+    if path.is_dir():
+        raise Refused(f"{path}: this is a folder.")
+    if not path.parent.is_dir():
+        raise Refused(f"{path}: the folder {path.parent} does not exist.")
+    return found
+
+
+def write_file(path: Path, sheet: Sheet) -> None:
+    """The file appears whole or not at all, and an earlier one stays until then."""
+    chunks = format_for(path).write(sheet)
+    unfinished = path.with_name(f".{secrets.token_hex(8)}.part")
+    try:
+        with unfinished.open("xb") as file:
+            file.writelines(chunks)
+        unfinished.replace(path)
+    except OSError as error:
+        raise Refused(f"{path} cannot be written: {error.strerror or error}.") from error
+    finally:
+        unfinished.unlink(missing_ok=True)

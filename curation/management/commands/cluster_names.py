@@ -1,0 +1,38 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from curation.errors import Refused
+from curation.formats.headers import fold
+from curation.formats.name_lists import read_names
+from curation.formats.output import Sheet, format_for, write_file
+from curation.formats.problems import counted
+from curation.formats.tables import read_source
+from curation.management.base import StudyCommand
+
+
+class Command(StudyCommand):
+    help = "Group a list of organisation names, without a study."
+    needs_database = False
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("names", type=Path, metavar="NAMES", help="a table with name, and perhaps count and type")
+        parser.add_argument("--out", type=Path, required=True, metavar="FILE", help=".csv, .tsv, .xlsx or .jsonl")
+
+    def run(self, **options: Any) -> None:
+        out = options["out"]
+        format_for(out)
+        if out.exists() and out.samefile(options["names"]):
+            raise Refused(f"{out}: this is the list of names itself. Give --out another file.")
+        listed = read_names(read_source(options["names"]))
+        # Imported late, so that help and errors do not wait for SciPy.
+        from linking.names.cluster_names import cluster_names
+        from linking.names.grouping import DEFAULT_THRESHOLDS
+
+        known = {fold(key): key for key in DEFAULT_THRESHOLDS}
+        types = [known.get(fold(row.type), row.type) for row in listed]
+        results = cluster_names([row.name for row in listed], [row.uses for row in listed], types)
+        rows = [(row.cell, r.cluster, r.canonical_name, r.type) for row, r in zip(listed, results, strict=True)]
+        write_file(out, Sheet(("name", "cluster", "canonical_name", "type"), rows, echoes=True))
+        clusters = {result.cluster for result in results} - {""}
+        self.stdout.write(f"Wrote {counted(len(rows), 'name')} in {counted(len(clusters), 'cluster')} to {out}.")

@@ -1,0 +1,193 @@
+"""Everything that a study exports. A new export is a function that returns a `Sheet`, and a line in `EXPORTS`."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from django.db.models import Count, F
+
+from curation.formats.output import Cell, Sheet
+from curation.formats.problems import counted
+from curation.models import Article, Author, Code, Decision, Dyad, Name, Study, User
+from curation.queries.settled import settled_ties
+from curation.queries.visible import visible_codings, visible_names, visible_relations
+
+
+def articles() -> Sheet:
+    names = _field_names(Article.objects.values_list("fields", flat=True))
+    rows = Article.objects.order_by("id").values_list("identifier", "statement", "fields").iterator()
+    return Sheet(["article_id", "statement", *names], ([*row, *_field_cells(names, fields)] for *row, fields in rows))
+
+
+def authors() -> Sheet:
+    names = _field_names(Author.objects.exclude(fields={}).values_list("fields", flat=True))
+    position = ["position"] if Author.objects.filter(position__isnull=False).exists() else []
+    columns = ["article__identifier", "identifier", "name", *position, "fields"]
+    rows = Author.objects.order_by("article_id", "id").values_list(*columns).iterator()
+    header = ["article_id", "author_id", "author_name", *position, *names]
+    return Sheet(header, ([*row, *_field_cells(names, fields)] for *row, fields in rows))
+
+
+def codings() -> Sheet:
+    originals = visible_codings().filter(is_consensus=False)
+    remarks = dict(originals.exclude(fields={}).values_list("id", "fields"))
+    relations = visible_relations().filter(coding__is_consensus=False)
+    extras = dict(relations.exclude(fields={}).values_list("id", "fields"))
+    names = _field_names([*remarks.values(), *extras.values()])
+    keys = dict(Code.objects.values_list("id", "key"))
+    # One query, so that a coding superseded meanwhile cannot appear as one that declares nothing.
+    joined = originals.order_by("article_id", "coder__username", "relations__id").values_list(
+        "id", "article__identifier", "coder__username", "relations__id", "relations__author__identifier",
+        "relations__relationship_id", "relations__typed", "relations__organisation_type_id",
+    )  # fmt: skip
+
+    def rows() -> Iterator[list[Cell]]:
+        for coding, article, coder, relation, author, relationship, typed, type_ in joined.iterator():
+            if relation is None or coding in remarks:
+                yield [article, coder, "", "", "", "", *_field_cells(names, remarks.pop(coding, {}))]
+            if relation is not None:
+                tie = [author or "", keys[relationship], typed, keys.get(type_, "")]
+                yield [article, coder, *tie, *_field_cells(names, extras.get(relation, {}))]
+
+    header = ["article_id", "coder", "author_id", "relationship", "organisation", "organisation_type", *names]
+    return Sheet(header, rows())
+
+
+def dyads() -> Sheet:
+    current = Dyad.objects.filter(run_id=Study.get().grouping_id or 0).order_by("article_id", "name_a_id", "name_b_id")
+    found = current.values_list("article__identifier", "name_a__text", "name_b__text", "probability", "state")
+    rows = ([*pair, None if chance is None else round(chance, 4), state] for *pair, chance, state in found.iterator())
+    return Sheet(["article_id", "name_a", "name_b", "probability", "state"], rows)
+
+
+def clusters() -> Sheet:
+    ordered = visible_names().order_by(F("cluster__uses").desc(nulls_last=True), "cluster_id", "-uses", "id")
+    rows = ordered.values_list("text", "cluster_id", "cluster__canonical_name", "cluster__type", "uses", "mark")
+    return Sheet(["name", "cluster", "canonical_name", "type", "uses", "mark"], rows.iterator())
+
+
+def relations() -> Sheet:
+    def rows() -> Iterator[list[Cell]]:
+        # The ties first: whatever they refer to then exists when it is looked up.
+        ties = list(settled_ties())
+        identifiers = dict(Article.objects.values_list("id", "identifier"))
+        people = _by_id(Author.objects.values_list("id", "identifier", "name"))
+        columns = ("text", "cluster_id", "cluster__canonical_name", "cluster__type", "mark")
+        names = _by_id(
+            Name.objects.filter(id__among={tie.name for tie in ties if tie.name}).values_list("id", *columns)
+        )
+        keys = dict(Code.objects.values_list("id", "key"))
+        usernames = dict(User.objects.values_list("id", "username"))
+        for tie in ties:
+            name, *organisation = names.get(tie.name, ("", None, "", "", ""))
+            yield [
+                identifiers[tie.article],
+                *people.get(tie.author, ("", "")),
+                keys[tie.relationship] if tie.relationship else "disputed",
+                name,
+                keys[tie.organisation_type] if tie.organisation_type else "",
+                *organisation,
+                tie.basis,
+                "; ".join(sorted(usernames[coder] for coder in tie.coders)),
+            ]
+
+    header = "article_id author_id author_name relationship organisation organisation_type"
+    return Sheet(f"{header} cluster canonical_name type mark basis coders".split(), rows())
+
+
+def decisions() -> Sheet:
+    def rows() -> Iterator[list[Cell]]:
+        history = list(Decision.objects.select_related("user").annotate(about_article=F("article__identifier")))
+        undone_by = {decision.undoes_id: decision.pk for decision in history}
+        mentioned = {name for decision in history for name in decision.name_ids}
+        texts = dict(Name.objects.filter(id__among=mentioned).values_list("id", "text"))
+
+        def spelt(ids: Any) -> Any:
+            return texts[ids] if isinstance(ids, int) else list(map(spelt, ids))
+
+        for decision in sorted(history, key=lambda decision: decision.pk):
+            lists = (decision.together, decision.apart, decision.about, decision.credits)
+            yield [
+                decision.pk,
+                decision.created_at.isoformat(timespec="seconds"),
+                decision.user.username,
+                decision.kind,
+                decision.summary,
+                decision.about_article,
+                *(json.dumps(spelt(ids), ensure_ascii=False) if ids else "" for ids in lists),
+                decision.value,
+                decision.undoes_id,
+                undone_by.get(decision.pk),
+            ]
+
+    header = "decision time user kind summary article_id together apart about credits value undoes undone_by"
+    return Sheet(header.split(), rows())
+
+
+def _statuses() -> dict[str, int]:
+    return dict(Article.objects.values_list("status").annotate(Count("id")).order_by())
+
+
+def _open_left_out() -> str:
+    waiting = _statuses().get(Article.Status.OPEN)
+    return f"It leaves out {counted(waiting, 'open article')}, since coding is blind." if waiting else ""
+
+
+def _provisional() -> str:
+    statuses = _statuses()
+    gaps = {
+        Article.Status.OPEN: "{}",
+        Article.Status.DISPUTED: "the ties that only some coders found in {}",
+    }
+    parts = [gap.format(counted(statuses[s], f"{s.value} article")) for s, gap in gaps.items() if s in statuses]
+    return f"Provisional: it leaves out {', and '.join(parts)}, of {sum(statuses.values()):,} in all." if parts else ""
+
+
+def _awaits_recluster() -> str:
+    study = Study.get()
+    clustered = study.grouping.data_version if study.grouping else 0
+    return "Codings have come that no recluster has seen yet." if clustered < study.data_version else ""
+
+
+class Export(NamedTuple):
+    description: str
+    sheet: Callable[[], Sheet]
+    # Each says what the export now lacks, or nothing.
+    checks: Sequence[Callable[[], str]] = ()
+
+    def caveats(self) -> list[str]:
+        return [caveat for check in self.checks if (caveat := check())]
+
+
+EXPORTS = {
+    "relations": Export(
+        "The settled ties, each with its organisation, its basis and its coders.",
+        relations,
+        [_provisional, _awaits_recluster],
+    ),
+    "clusters": Export("Every name, with its cluster, canonical name and type.", clusters, [_awaits_recluster]),
+    "dyads": Export("Two coders' differing names for one organisation, by article.", dyads, [_awaits_recluster]),
+    "decisions": Export("Every decision and undo: who, when, and about which names.", decisions),
+    "articles": Export("Statements and their other fields. Loads back.", articles),
+    "authors": Export("Each article's authors. Loads back.", authors),
+    "codings": Export(
+        "Each coder's own relations as typed, before adjudication. Loads back.", codings, [_open_left_out]
+    ),
+}
+
+
+def _field_names(rows: Iterable[dict[str, str]]) -> list[str]:
+    """Sorted, and once for names that differ only in case, since a header cannot have both."""
+    names = sorted({name for fields in rows for name in fields}, reverse=True)
+    return [name for _, name in sorted({name.casefold(): name for name in names}.items())]
+
+
+def _field_cells(names: list[str], fields: dict[str, str]) -> list[str]:
+    if not fields:
+        return [""] * len(names)
+    folded = {name.casefold(): value for name, value in fields.items()}
+    return [folded.get(name.casefold(), "") for name in names]
+
+
+def _by_id(rows: Iterable[tuple[Any, ...]]) -> dict[int | None, tuple[Any, ...]]:
+    return {row[0]: row[1:] for row in rows}
