@@ -83,6 +83,18 @@ ODD_COMPANIES = _cast(
     "Kestrovane/Orvéllane",
 )
 AMBIGUOUS_FUNDER = Organisation("government", ["Wellbeing Evidence Council"])
+# What a hurried coder writes in place of an organisation: a namesake, a look-alike, or half of a joint name.
+MISREADINGS = {
+    "Wellbeing Evidence Council of Canada": ["Wellbeing Evidence Council", "Wellbeing Evidence Council of Norway"],
+    "Wellbeing Evidence Council of Norway": ["Wellbeing Evidence Council", "Wellbeing Evidence Council of Canada"],
+    "Transpolar Society of Cardiology": ["Transpolar Society of Nephrology"],
+    "Transpolar Society of Nephrology": ["Transpolar Society of Cardiology"],
+    "University of Wexcombe": ["University of Wyxholme"],
+    "Drevonix Surgical": ["Drovenex"],
+    "Drovenex Vaccines": ["Drevonix"],
+    "Zelvarix/Tavrenna": ["Zelvarix", "Tavrenna"],
+    "Kestrovane/Orvéllane": ["Kestrovane", "Orvéllane"],
+}
 MISTAKEN_TYPES = {
     "academic": "hospital",
     "corporation": "other",

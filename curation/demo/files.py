@@ -72,4 +72,6 @@ def _spell(random: Random, tie: Tie) -> str:
         at = random.randrange(2, len(tie.name) - 2)
         start, first, second, end = tie.name[:at], tie.name[at], tie.name[at + 1], tie.name[at + 2 :]
         return start + random.choice([second, second + first, first + first + second]) + end
+    if habit > 0.8 and (misreadings := cast.MISREADINGS.get(tie.organisation.names[0])):
+        return random.choice(misreadings)
     return tie.name

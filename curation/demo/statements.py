@@ -80,7 +80,7 @@ def compose(random: Random, authors: list[Person]) -> tuple[str, list[Tie]]:
         clauses = [words.format(declare(author.identifier, code, pool, 3)) for code, words, pool in chosen.values()]
         if SPEAKER not in chosen and random.random() < 0.12:
             clauses.append(f"has lectured for {declare(author.identifier, SPEAKER, cast.ODD_COMPANIES, 1)}")
-        sentences.append(f"Dr {author.surname} {'; and '.join(clauses)}".rstrip(".") + ".")
+        sentences.append(f"Dr {author.surname} {_listed(clauses, '; ', '; and ')}.")
     if len(declaring) < len(authors):
         sentences.append("No other disclosures were reported.")
     return " ".join([*sentences, INVENTED]).replace(".. ", ". "), ties
@@ -91,5 +91,5 @@ def _choose(random: Random, pool: list[Organisation], count: int) -> list[Organi
     return sorted(pool, key=lambda organisation: random.expovariate(1) * (pool.index(organisation) + 4))[:count]
 
 
-def _listed(names: list[str]) -> str:
-    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
+def _listed(items: list[str], between: str = ", ", before_last: str = " and ") -> str:
+    return before_last.join(filter(None, [between.join(items[:-1]), items[-1]]))

@@ -1,3 +1,4 @@
+import signal
 import sys
 from typing import Any
 
@@ -42,6 +43,8 @@ class StudyCommand(BaseCommand):
             raise CommandError("Stopped.", returncode=130) from None
 
     def run_from_argv(self, argv: list[str]) -> None:
+        # Like Ctrl+C, so that a job is cancelled at once and the next command need not wait to find it dead.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         # The flag makes Django raise the error, where it would print "CommandError: " before the message.
         try:
             super().run_from_argv([*argv[:2], "--traceback", *argv[2:]])
