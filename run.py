@@ -75,7 +75,7 @@ def install(group: str, requirements: "list[str]") -> None:
     stamps = {product: product.read_text()} if product.exists() else {}
     stamps[ENVIRONMENT / f"{group}.installed"] = fingerprint(requirements)
     product.unlink(missing_ok=True)
-    options = ["--quiet", "--disable-pip-version-check", "--prefer-binary", "--constraint", str(PINS)]
+    options = ["-qq", "--disable-pip-version-check", "--prefer-binary", "--constraint", str(PINS)]
     if not sys.dont_write_bytecode:
         # Python compiles the few modules that are used, as they are used.
         options.append("--no-compile")

@@ -16,7 +16,7 @@ def _cast(type: str, *organisations: str) -> list[Organisation]:
 COMPANIES = _cast(
     "corporation",
     "Zelvarix Pharmaceuticals | Zelvarix | Zelvarix Pharma | Zelvarix Canada | ZELVARIX | Zelvarix Oncology",
-    "Brannock-Thessaly Quarle | BTQ | Brannock Thessaly Quarle | Brannock-Thessaly Quarle (BTQ) | Brannock-Thessaly",
+    "Brannock-Thessaly Quarle | BTQ | Brannock Thessaly Quarle | Brannock-Thessaly Quarle (BTQ) | BT Quarle",
     "Orvéllane | Orvellane | Laboratoires Orvéllane | Orvéllane S.A. | Orvéllane Japan",
     "Kestrovane Therapeutics | Kestrovane | Kestrovane Therapeutics, Inc. | Kestrovane Ther.",
     "Halbrück Merrowitz | Halbruck Merrowitz | Halbrück Merrowitz GmbH | Halbrueck Merrowitz | Halbrück Merrowitz UK",
@@ -38,7 +38,7 @@ FUNDERS = [
         "National Bureau of Clinical Inquiry | NBCI | National Bureau of Clinical Inquiry (NBCI) | "
         "Natl Bureau of Clinical Inquiry | NBCI Division of Heart Studies",
         "Wellbeing Evidence Council of Canada | Wellbeing Evidence Council, Canada | "
-        "Canadian Wellbeing Evidence Council",
+        "Canadian Wellbeing Evidence Council | WEC Canada",
         "Wellbeing Evidence Council of Norway | Norwegian Wellbeing Evidence Council",
         "Federal Office for Remedy Appraisal | Federal Office of Remedy Appraisal",
         "Agencia de Pesquisas Médicas de Valdorrín | Agencia de Pesquisas Medicas de Valdorrin",

@@ -29,3 +29,9 @@ def worker_seems_absent(unfinished: list[Job]) -> bool:
     quiet_since = max(unfinished[0].created_at, last_beat or unfinished[0].created_at)
     running = any(job.state == Job.State.RUNNING for job in unfinished)
     return timezone.now() - quiet_since > PATIENCE + timedelta(seconds=settings.JOB_STALE_SECONDS if running else 0)
+
+
+def awaits_recluster(job: Job) -> bool:
+    """Whether the job brought codings or a model that no recluster has used, or is about to."""
+    later = Job.objects.filter(kind="recluster", pk__gt=job.pk, state__in=[*Job.UNFINISHED, Job.State.DONE])
+    return (job.kind == "load" or (job.kind == "retrain" and job.runs.exists())) and not later.exists()

@@ -9,7 +9,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from curation import jobs
 from curation.jobs.catalogue import start
 from curation.models import Job, Role, Run
-from curation.queries.jobs import jobs_with_groupings, unfinished_jobs, worker_seems_absent
+from curation.queries.jobs import awaits_recluster, jobs_with_groupings, unfinished_jobs, worker_seems_absent
 from curation.views.access import SignedInRequest, needs
 
 
@@ -32,6 +32,7 @@ def job_page(request: SignedInRequest, job_id: int) -> HttpResponse:
     if request.htmx and job.state not in Job.UNFINISHED:
         return HttpResponseClientRefresh()
     context = {"job": job, "is_unfinished": job.state in Job.UNFINISHED, **_activity()}
+    context["awaits_recluster"] = awaits_recluster(job)
     return render(request, "jobs/job.html#state" if request.htmx else "jobs/job.html", context)
 
 

@@ -60,3 +60,10 @@ def test_a_coder_sees_progress_but_no_log(client, coder):
     client.force_login(coder)
     page = client.get("/jobs/running/").text
     assert "40% · Reading" in page and "private" not in page
+
+
+def test_a_load_offers_a_recluster_until_one_follows(as_admin):
+    url = Job.objects.create(kind="load", state="done").get_absolute_url()
+    assert "/jobs/recluster/" in as_admin.get(url).text
+    as_admin.post("/jobs/recluster/")
+    assert "/jobs/recluster/" not in as_admin.get(url).text
