@@ -29,7 +29,7 @@ from linking.names.words import STATISTICS_FILE, core_words
 # The sponsors' gold merges acquisitions and university hospitals, which this product keeps apart.
 SOURCE_IMPORTANCE = {"disclosure": 1.0, "sponsor": 0.15}
 SLIPS = 1500
-SLIP_IMPORTANCE = 0.06
+SLIP_IMPORTANCE = 0.2
 RANDOM_PAIRS = 20_000
 PRECISION = 0.3
 # What a slot's leftover pairs are assumed to be. The rest are unrelated names.
@@ -136,7 +136,7 @@ def gather(folder: Path, source: str) -> Examples:
     # An organisation's pairs grow with the square of its names. Unchecked, the largest would be the whole lesson.
     sizes = np.r_[np.bincount(owner[members]), 1]
     size = np.maximum(sizes[owner[left]], sizes[owner[right]])
-    importance = np.where(kind == "slip", SLIP_IMPORTANCE, np.minimum(1, (5 / size) ** 0.75))
+    importance = np.where(kind == "slip", SLIP_IMPORTANCE, np.sqrt(np.minimum(1, 5 / size)) * np.minimum(1, 100 / size))
     features = np.vstack([feature_matrix(batch) for batch in batches(pool, left, right)])
     # Across a whole pool, short names that differ by a replaced or a first letter are often two companies.
     risky = features[:, [COLUMNS.index("one_letter_replaced"), COLUMNS.index("slip_in_first_letter")]].any(axis=1)

@@ -1,4 +1,4 @@
-"""What the linker sees in a pair of names. `FEATURES` fixes the model's columns, and the reasons shown on screen."""
+"""What the linker sees in a pair of names. `FEATURES` fixes the model's columns."""
 
 from collections.abc import Callable, Sequence
 
@@ -346,45 +346,6 @@ FEATURES: tuple[Feature, ...] = (
     acronym_with_one_meaning,
     shared_acronym,
 )
-
-# A phrase is shown when its feature reaches the value. Those that speak against a pair come last.
-REASONS: tuple[tuple[Feature, float, str], ...] = (
-    (lambda pairs: pairs.slips == 0, 1, "same letters"),
-    (lambda pairs: pairs.slips == 1, 1, "one letter apart"),
-    (lambda pairs: (same_core(pairs) | same_words(pairs)) & (pairs.slips > 1), 1, "same main words"),
-    (acronym, 1, "acronym"),
-    (lambda pairs: contained(pairs) & ~same_words(pairs) & (pairs.slips > 1), 1, "one contains the other"),
-    (lambda pairs: pairs.brand * ~pairs.contained * (pairs.slips > 1), 0.6, "share a rare word"),
-    (
-        lambda pairs: core_similarity(pairs) * ~pairs.contained * ~same_core(pairs) * (pairs.slips > 1),
-        0.8,
-        "similar spelling",
-    ),
-    (same_country, 1, "same country"),
-    (different_countries, 1, "different countries"),
-    (lambda pairs: one_country(pairs) & (pairs.slips > 1), 1, "only one names a country"),
-    (different_universities, 1, "different universities"),
-    (different_places, 1, "different places"),
-    (different_numbers, 1, "different numbers or letters"),
-    (different_kinds, 1, "different kinds of body"),
-    (
-        lambda pairs: lists_another_organisation(pairs) * (pairs.slips > 1) * pairs.contained,
-        0.3,
-        "may name a second organisation",
-    ),
-)
-
-
-def needs_a_person(pairs: Pairs) -> np.ndarray:
-    """Differences that section 3.1's rules treat as decisive, but that gold clusters hold too rarely to teach."""
-    pool = pairs.pool
-    differing = pairs.only_short + pairs.only_long
-    only_numbers = (different_numbers(pairs) > 0) & (differing @ (1 - pool.is_number) == 0)
-    only_kinds = different_kinds(pairs) & (pairs.each_has_own(pool.is_kind) > 0) & (differing @ (1 - pool.is_kind) == 0)
-    # Any country may have a "Ministry of Health".
-    which_country = one_country(pairs) & (shared_anchor(pairs) == 0) & (pairs.brand < 0.4) & ~acronym(pairs)
-    other_body = public_bodies_of_different_countries(pairs) | different_universities(pairs)
-    return (other_body | only_numbers | only_kinds | which_country) & ~pairs.one_slip
 
 
 def feature_matrix(pairs: Pairs, features: Sequence[Feature] = FEATURES) -> Values:

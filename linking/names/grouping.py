@@ -13,15 +13,15 @@ from linking.names.pool import Pool
 
 # The least average similarity at which clusters merge, by coded type. A type that is not listed is treated as "".
 DEFAULT_THRESHOLDS: Mapping[str, float] = {
-    "": 0.45,
-    "corporation": 0.35,
-    "academic": 0.45,
-    "government": 0.45,
-    "foundation": 0.45,
-    "hospital": 0.55,
-    "partnership": 0.55,
-    "professional_association": 0.55,
-    "other": 0.45,
+    "": 0.5,
+    "corporation": 0.4,
+    "academic": 0.5,
+    "government": 0.5,
+    "foundation": 0.5,
+    "hospital": 0.6,
+    "partnership": 0.6,
+    "professional_association": 0.6,
+    "other": 0.5,
 }
 TREE_FLOOR = 0.1
 _NEGLIGIBLE = 0.01  # Most candidates score less. Leaving them unscored moves no average by more than this.

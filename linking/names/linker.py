@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
+from linking.names import rules
 from linking.names.bags import Values
-from linking.names.features import FEATURES, REASONS, feature_matrix, needs_a_person
+from linking.names.features import FEATURES, feature_matrix
 from linking.names.pairs import IndexList, batches
 from linking.names.pool import Pool
 
 MODEL_FILE = Path(__file__).parent / "data" / "linker.json"
 COLUMNS = ("intercept", *(feature.__name__ for feature in FEATURES))
-_DOUBTFUL = 0.3  # Under every default threshold, yet high enough to be asked about.
 
 
 class IncompatibleModel(ValueError):
@@ -55,16 +55,9 @@ class Linker:
         for pairs in batches(pool, left, right):
             # Not a matrix product, whose last digits depend on the row's position and the number of threads.
             scores = expit((feature_matrix(pairs) * weights).sum(axis=1))
-            scores = np.where(needs_a_person(pairs), np.minimum(scores, _DOUBTFUL), scores)
-            identical = (pairs.slips == 0) | (pool.texts[pairs.short] == pool.texts[pairs.long])
-            parts.append(np.where(identical, 1, scores))
+            parts.append(rules.apply_rules(pairs, scores))
         return np.concatenate(parts).round(6)
 
     def reasons(self, pool: Pool, left: IndexList, right: IndexList) -> list[list[str]]:
         """Short phrases for and against each pair."""
-        phrases = np.array([phrase for _, _, phrase in REASONS], dtype=object)
-        return [
-            phrases[row].tolist()
-            for pairs in batches(pool, left, right)
-            for row in np.column_stack([feature(pairs) >= least for feature, least, _ in REASONS])
-        ]
+        return [phrases for pairs in batches(pool, left, right) for phrases in rules.reasons(pairs)]

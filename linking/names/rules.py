@@ -1,0 +1,76 @@
+"""The thesis's rules (section 3.1) that gold clusters hold too rarely to teach, and the reasons shown on screen."""
+
+import numpy as np
+
+from linking.names import features
+from linking.names.bags import Values, row_max
+from linking.names.pairs import Pairs
+
+_DOUBTFUL = 0.3  # Under every default threshold, yet high enough to be asked about.
+_ALL_BUT_CERTAIN = 0.99
+
+
+def _differ_only_in(pairs: Pairs, chosen: Values) -> np.ndarray:
+    return (pairs.each_has_own(chosen) > 0) & ((pairs.only_short + pairs.only_long) @ (1 - chosen) == 0)
+
+
+def _country_unknown(pairs: Pairs) -> np.ndarray:
+    """Any country may have a "Ministry of Health"."""
+    proper = features.shared_anchor_with_acronym(pairs) + features.acronym(pairs) > 0
+    return features.one_country(pairs) & ~proper & (features.shared_anchor(pairs) < 0.5) & (pairs.brand < 0.4)
+
+
+def _second_organisation(pairs: Pairs) -> np.ndarray:
+    """One name also holds a well-known proper name. Less fame will do when punctuation sets it apart."""
+    pool = pairs.pool
+    fame = np.maximum(row_max(pool.anchor_words, pool.brand) > 0.5, pool.anchor_is_defined) * pool.anchor_prominence
+    return (row_max(pairs.listed_others, fame) >= 0.5) | (row_max(pairs.other_anchors, fame) >= 0.7)
+
+
+def apply_rules(pairs: Pairs, probabilities: Values) -> Values:
+    """Leave to a person the pairs that a rule separates, and join those that differ in nothing that identifies."""
+    pool = pairs.pool
+    separated = (
+        features.public_bodies_of_different_countries(pairs)
+        | features.different_universities(pairs)
+        | _country_unknown(pairs)
+        | _second_organisation(pairs)
+        | _differ_only_in(pairs, pool.is_number)
+        | (_differ_only_in(pairs, pool.is_kind) & features.different_kinds(pairs))
+    )
+    return np.select(
+        [
+            (pairs.slips == 0) | (pool.texts[pairs.short] == pool.texts[pairs.long]),
+            features.same_core(pairs),
+            separated & ~pairs.one_slip,
+        ],
+        [1, np.maximum(probabilities, _ALL_BUT_CERTAIN), np.minimum(probabilities, _DOUBTFUL)],
+        probabilities,
+    )
+
+
+def reasons(pairs: Pairs) -> list[list[str]]:
+    """Short phrases about each pair. Those that speak against it come last."""
+    apart = (pairs.slips > 0) & ~pairs.one_slip
+    same = features.same_core(pairs) | features.same_words(pairs)
+    reworded = apart & ~same & ~pairs.contained
+    found = {
+        "same letters": pairs.slips == 0,
+        "one letter apart": pairs.slips == 1,
+        "acronym": features.acronym(pairs),
+        "same main words": apart & same,
+        "one contains the other": apart & ~same & pairs.contained,
+        "share a rare word": reworded & (pairs.brand >= 0.6),
+        "similar spelling": reworded & (features.core_similarity(pairs) >= 0.8),
+        "words in common": reworded & (pairs.brand < 0.6) & (features.short_name_covered(pairs) >= 0.4),
+        "same country": apart & features.same_country(pairs),
+        "different countries": features.different_countries(pairs),
+        "only one names a country": apart & features.one_country(pairs),
+        "different universities": apart & features.different_universities(pairs),
+        "different places": features.different_places(pairs) > 0,
+        "different numbers or letters": apart & (features.different_numbers(pairs) > 0),
+        "different kinds of body": apart & features.different_kinds(pairs),
+        "may name a second organisation": apart & _second_organisation(pairs),
+    }
+    phrases = np.array(list(found), dtype=object)
+    return [phrases[row].tolist() for row in np.column_stack(list(found.values()))]
