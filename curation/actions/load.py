@@ -97,7 +97,7 @@ class _Writer:
         plan, now = self.plan, timezone.now()
         coders = plan.coder_ids | _create_coders(plan.new_coders)
         version = Study.get().codebook_version + bool(plan.types.aliases)
-        keys = [(self.article_ids[c.article.identifier], coders[c.record.coder.casefold()]) for c in plan.codings]
+        keys = [(self.article_ids[c.article.identifier], coders[c.record.coder_key]) for c in plan.codings]
         codings = [
             (*key, version, coding.record.file[-255:], coding.digest, coding.record.fields, now, self.job)
             for key, coding in zip(keys, plan.codings, strict=True)

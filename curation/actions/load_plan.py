@@ -12,6 +12,7 @@ from curation.actions.load_types import Mapping, Types
 from curation.errors import Refused
 from curation.formats import limits
 from curation.formats.batch import Batch, CodingRecord, Fields
+from curation.formats.headers import caseless, fold
 from curation.formats.problems import Place, Problems, counted, quoted
 from curation.models import Article, Coding, User
 from linking.names.normalise import tidy
@@ -57,10 +58,10 @@ class Plan:
         self._names: dict[str, str] = {}
         self._authorless: list[Place] = []
         given = self._given_codings()
+        self.coder_ids = self._coder_ids()
+        self.new_coders = self._new_coders()
         self._problems.check()
 
-        self.coder_ids = self._coder_ids()
-        self.new_coders = {key: c.record.coder for (_, key), c in reversed(given.items()) if key not in self.coder_ids}
         # Only those that are to be written.
         self.codings: list[PlannedCoding] = []
         self.closing: list[PlannedArticle] = []
@@ -79,7 +80,7 @@ class Plan:
             if article := self._roster.article(record.article, record.place):
                 ties = self._ties(article, record)
                 coding = PlannedCoding(record, article, ties, digest(ties, record.fields))
-                if (other := given.setdefault((article, record.coder.casefold()), coding)).digest != coding.digest:
+                if (other := given.setdefault((article, record.coder_key), coding)).digest != coding.digest:
                     message = f"{quoted(record.coder)} codes article {quoted(record.article)} differently at "
                     self._problems.add(record.place, "coder", f"{message}{other.record.place}. Keep one, or join them.")
         return given
@@ -100,7 +101,19 @@ class Plan:
 
     def _coder_ids(self) -> dict[str, int]:
         users = User.objects.order_by("-id").values_list("username", "id")
-        return {tidy(username).casefold(): user for username, user in users}
+        return {caseless(username): user for username, user in users}
+
+    def _new_coders(self) -> dict[str, str]:
+        new: dict[str, str] = {}
+        spelt = {fold(key): key for key in self.coder_ids}
+        for record in self.batch.codings:
+            if (key := record.coder_key) not in self.coder_ids and key not in new:
+                new[key] = record.coder
+                # A slip would make a second coder, and so close an article that should stay blind.
+                if (other := spelt.setdefault(fold(key) or key, key)) != key:
+                    message = f"{quoted(record.coder)} differs from {quoted(other)} only in spaces or punctuation."
+                    self._problems.add(record.place, "coder", f"{message} Spell one person alike, and two apart.")
+        return new
 
     def _compare(self, given: dict[tuple[PlannedArticle, str], PlannedCoding]) -> None:
         # This reads past the blinding, so nothing that depends on an open article's codings may reach `outcomes`.

@@ -16,7 +16,7 @@ _CODINGS = {
 def changes(plan: Plan) -> list[tuple[str, str]]:
     """A heading and a phrase for each kind of thing in the files."""
     authors = [author for article in plan.articles for author in article.authors.values()]
-    coders = {coding.coder.casefold(): coding.coder for coding in plan.batch.codings}
+    coders = {coding.coder_key: coding.coder for coding in plan.batch.codings}
     lines = {}
     for heading, rows in (("Articles", plan.articles), ("Authors", authors)):
         new = sum(row.id is None for row in rows)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from curation.formats.headers import caseless
 from curation.formats.problems import Place
 
 Fields = dict[str, str]
@@ -46,6 +47,10 @@ class CodingRecord:
     ties: list[Tie] = field(default_factory=list)
     # Other cells of its rows that hold no tie.
     fields: Fields = field(default_factory=dict)
+
+    @property
+    def coder_key(self) -> str:
+        return caseless(self.coder)
 
 
 class TableSummary(NamedTuple):

@@ -1,6 +1,7 @@
 """How text is kept safe in a spreadsheet's cell, and comes back out unchanged."""
 
 import re
+import unicodedata
 
 # Text that starts with quotes before a trigger is guarded too, or reading could not tell its quote from ours.
 _TRIGGER = r"(?:\s*[=+\-@＝＋－＠]|[\t\r\n])"
@@ -10,6 +11,19 @@ _GUARDED = re.compile(f"'+{_TRIGGER}")
 # A workbook's cell holds 32,767 UTF-16 units, and a character takes up to two.
 WORKBOOK_CELL_UNITS = 32_767
 CONTINUED = re.compile(r"(.+) \(continued \d+\)", re.DOTALL)
+
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:[,.' ]\d{3})+")
+_NUMBER = re.compile(r"\d{1,15}(?:[.,]\d{1,15})?(?:[eE]\+?\d{1,2})?")
+
+
+def whole_number(text: str) -> int | None:
+    """As spreadsheets and scripts write one: 1200, 1,200, 1.200, 1200.0 or 1.2e+03. None for anything else."""
+    plain = unicodedata.normalize("NFKC", text[:40]).strip()
+    if _GROUPED.fullmatch(plain):
+        return int(re.sub(r"\D", "", plain))
+    if _NUMBER.fullmatch(plain) and (number := float(plain.replace(",", "."))).is_integer():
+        return int(number)
+    return None
 
 
 def guard(text: str) -> str:

@@ -1,14 +1,19 @@
 """The ways in which people head a column."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 
 # Each column's name, with its other spellings from the surest to the vaguest.
 Spellings = Mapping[str, Sequence[str]]
 
 
+def caseless(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
 def fold(text: str) -> str:
     """What is left of a heading or a type without case, spaces and punctuation."""
-    return "".join(filter(str.isalnum, text.casefold())).replace("organiz", "organis")
+    return "".join(filter(str.isalnum, caseless(text))).replace("organiz", "organis")
 
 
 def find_columns(header: Sequence[str], spellings: Spellings) -> dict[str, int]:

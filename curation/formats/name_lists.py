@@ -1,10 +1,9 @@
 """A plain list of names, for the commands that need no study."""
 
-import re
 from typing import NamedTuple
 
 from curation.formats import limits
-from curation.formats.cells import unguard
+from curation.formats.cells import unguard, whole_number
 from curation.formats.headers import Spellings, find_columns, fold
 from curation.formats.problems import BadInput, Place, Problems, quoted
 from curation.formats.tables import Source, check_header, read_tables
@@ -14,8 +13,6 @@ SPELLINGS: Spellings = {
     "count": ("counts", "frequency", "uses", "n"),
     "type": ("organisation type", "org type"),
 }
-# A whole number, perhaps with its thousands set apart, or with the ".0" of a column of floats.
-_COUNT = re.compile(r"([0-9]{1,12}|[1-9][0-9]{0,2}(?:[,.'\s][0-9]{3}){1,3})(?:[.,]0{1,2})?")
 
 
 class ListedName(NamedTuple):
@@ -38,16 +35,19 @@ def read_names(source: Source) -> list[ListedName]:
         check_header(table, SPELLINGS)
         for number, cells in table.rows:
             cell, count, type_ = (cells[columns[column]] if column in columns else "" for column in SPELLINGS)
-            name, uses = unguard(cell), _COUNT.fullmatch(count.strip() or "1")
+            name, uses = unguard(cell), whole_number(count.strip() or "1")
             if len(name) > limits.NAME_CHARACTERS:
                 message = limits.too_long(name, limits.NAME_CHARACTERS, "a name")
                 problems.add(Place(table.origin, number), table.header[columns["name"]], message)
-            elif not uses:
+            elif uses is None:
                 message = f"{quoted(count)} is not a whole number of uses."
                 problems.add(Place(table.origin, number), table.header[columns["count"]], message)
             else:
                 spelt = types.setdefault(fold(type_), type_.strip())
-                names.append(ListedName(cell, name, int(re.sub(r"\D", "", uses[1])), spelt))
+                names.append(ListedName(cell, name, uses, spelt))
+        # Total is also a company, so only the sum gives such a row away.
+        if len(names) > 2 and fold(names[-1].name) == "total" and 2 * names[-1].uses == sum(n.uses for n in names):
+            problems.add(Place(table.origin, number), "", "this row adds up the others. Delete it.")
     if not found:
         header = quoted(", ".join(tables[0].header))
         raise BadInput(f'{source.name}: it has no column headed "name". Its header reads {header}.')

@@ -1,9 +1,11 @@
 """Write a table in the format that an extension names, so that a spreadsheet shows its text and runs none of it."""
 
 import csv
+import html
 import io
 import json
 import secrets
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -75,15 +77,16 @@ def _workbook(sheet: Sheet) -> Iterator[bytes]:
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True, "use_zip64": True}) as workbook:
         page = workbook.add_worksheet()
+        # Its own limit cuts text silently, and would count that markup. `pieces` keeps to the real one.
+        page.xls_strmax = sys.maxsize
         # Formatted as text, a cell stays text even when somebody edits it.
         text, heading = workbook.add_format({"num_format": "@"}), workbook.add_format({"num_format": "@", "bold": 1})
 
         def write_text(number: int, column: int, value: str, style: object) -> None:
             if value.startswith("<r>") and value.endswith("</r>"):
-                # XlsxWriter would take this for its own markup.
-                page.write_rich_string(number, column, value[:1], value[1:2], value[2:], style)
-            else:
-                page.write_string(number, column, value, style)
+                # XlsxWriter takes such text for markup and writes it unescaped, so it must be markup.
+                value = f"<r><t>{html.escape(value, quote=False)}</t></r>"
+            page.write_string(number, column, value, style)
 
         for number, row in enumerate(rows, 1):
             for column, cell in enumerate(row):

@@ -5,7 +5,8 @@ from operator import itemgetter
 
 from curation.formats import layouts, limits
 from curation.formats.batch import ArticleRecord, AuthorRecord, Batch, CodingRecord, Fields, TableSummary, Tie
-from curation.formats.headers import fold
+from curation.formats.cells import whole_number
+from curation.formats.headers import caseless, fold
 from curation.formats.layouts import Layout
 from curation.formats.problems import BadInput, Place, Problems, quoted
 from curation.formats.tables import Row, Table
@@ -14,7 +15,6 @@ from linking.names.normalise import tidy
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 # pandas writes whole numbers so once their column has a blank, as the study's own ties leave one.
 _FLOATED = re.compile(r"(\d{5,})\.0")
-_POSITION = re.compile(r"0*([1-9][0-9]{0,5})(?:[.,]0+)?")
 _NOT_A_CODER = re.compile(r"(?:sheet|tabelle|feuil|hoja|foglio|blad|table)\d*|codings?|data|relations")
 _CODERS_REMARKS = re.compile(r"note|comment|remark")
 
@@ -104,7 +104,11 @@ class RowReader:
                 record.statement, record.place = statement, Place(self.table.origin, number)
             elif statement.strip() and tidy(statement) != tidy(record.statement or ""):
                 self._problem(number, "statement", f"article {quoted(article)} has another one at {record.place}.")
+        if fold(article) in ("total", "totals", "grandtotal") and not statement.strip():
+            self._problem(number, "article_id", "this is a row of totals, not an article. Delete it.")
         for name, value in fields.items():
+            if name in ("year", "pmid") and value.endswith(".0") and value[:-2].isdigit():
+                value = value[:-2]
             if (earlier := record.fields.setdefault(name, value)).strip() != value.strip():
                 self._problem(number, name, f"article {quoted(article)} has {quoted(earlier)} in an earlier row.")
 
@@ -112,11 +116,11 @@ class RowReader:
         key = (article, identifier, name, position, *fields, *fields.values())
         if key not in self.authors:
             self.authors.add(key)
-            rank = _POSITION.fullmatch(position) if position else None
-            if position and not rank:
+            rank = whole_number(position) if position else None
+            if position and fold(position) not in ("na", "nan") and not 1 <= (rank or 0) <= limits.AUTHORS_PER_ARTICLE:
                 self._problem(number, "position", f"{quoted(position)} is not a place in the byline, such as 1 or 2.")
             place, kind = Place(self.table.origin, number), self.layout.kind
-            record = AuthorRecord(place, article, identifier, name, int(rank[1]) if rank else None, fields, kind)
+            record = AuthorRecord(place, article, identifier, name, rank, fields, kind)
             self.batch.authors.append(record)
 
     def _tie(self, article: str, coder: str, tie: Tie) -> None:
@@ -127,7 +131,7 @@ class RowReader:
             if tie.relationship or self.layout.kind == layouts.CODINGS:
                 self._problem(tie.row, "coder", "this is blank. Every coded row needs its coder.")
             return
-        key = (article, tidy(coder).casefold())
+        key = (article, caseless(coder))
         if (coding := self.codings.get(key)) is None:
             self._within(tie.row, "coder", coder, limits.CODER_CHARACTERS, "a coder's name")
             place = Place(self.table.origin, tie.row)

@@ -141,8 +141,9 @@ def _delimited_rows(name: str, text: str, spellings: Spellings) -> Iterator[Row]
             else 'text follows a closing quotation mark. Inside a quoted cell, write " as "".'
         )
         raise BadInput(Place(name, number + 1).says(cause)) from None
-    if short == [number] and not text.endswith(("\n", "\r")):
-        raise BadInput(Place(name, number).says("the last row stops early. The file may be cut short."))
+    if short == [number] and "".join(cells).strip() and (len(cells) == 1 or not text.endswith(("\n", "\r"))):
+        cause = "the last row stops early. The file may be cut short, or end in a note that must go."
+        raise BadInput(Place(name, number).says(cause))
 
 
 def _json_rows(name: str, text: str) -> Iterator[Row]:
