@@ -1,10 +1,31 @@
-from django.urls import URLPattern
+from curation.views import (
+    adjudicate,
+    articles,
+    clusters,
+    decide,
+    dyads,
+    exports,
+    history,
+    home,
+    jobs,
+    organisations,
+    people,
+    uploads,
+)
 
-from curation.views import exports, jobs, people, uploads
+_SECTIONS = (
+    home,
+    adjudicate,
+    dyads,
+    clusters,
+    decide,
+    organisations,
+    articles,
+    history,
+    uploads,
+    exports,
+    jobs,
+    people,
+)
 
-urlpatterns: list[URLPattern] = [
-    *people.routes,
-    *uploads.routes,
-    *exports.routes,
-    *jobs.routes,
-]
+urlpatterns = [route for section in _SECTIONS for route in section.routes]

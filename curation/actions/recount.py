@@ -45,9 +45,9 @@ def recount(names: Collection[int]) -> set[int]:
     ties = defaultdict(set)
     votes: dict[int, Counter[str]] = defaultdict(Counter)
     relations = visible_relations().filter(name_id__among=names)
-    for name, article, author, relationship, organisation_type in relations.values_list(
-        "name_id", "coding__article_id", "author_id", "relationship_id", "organisation_type_id"
-    ):
+    columns = ("name_id", "coding__article_id", "author_id", "relationship_id", "organisation_type_id")
+    # A set, so that a consensus which repeats a coder changes no count.
+    for name, article, author, relationship, organisation_type in set(relations.values_list(*columns)):
         ties[name].add((article, author, relationship))
         if organisation_type:
             votes[name][family[organisation_type]] += 1

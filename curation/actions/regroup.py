@@ -52,9 +52,7 @@ def regroup(region: Region, owed_ids: Iterable[Sequence[int]] = ()) -> Regroupin
     stored = Name.objects.filter(id__among=region.placed).values_list(*StoredName._fields)
     names = {row[0]: StoredName(*row) for row in stored}
     marks = _marks(region, names)
-    set_aside = {
-        name: mark for name, (mark, credits) in marks.items() if mark and not (mark == Name.Mark.AMBIGUOUS and credits)
-    }
+    set_aside = {name: mark for name, (mark, credits) in marks.items() if Name.sets_aside(mark, credits)}
     groups = [
         sorted(shown, key=lambda name: (-names[name].uses, names[name].text))
         for group in resolve(region.placed, region.rulings, set_aside)

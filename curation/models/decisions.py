@@ -1,4 +1,5 @@
 from django.db import models
+from django.urls import reverse
 
 from curation.models.articles import Article
 from curation.models.codings import Coding
@@ -55,6 +56,16 @@ class Decision(models.Model):
 
     def __str__(self) -> str:
         return self.summary
+
+    def get_absolute_url(self) -> str:
+        """The queue item that it was made on."""
+        if self.undoes:
+            return self.undoes.get_absolute_url()
+        if self.consensus_id:
+            return reverse("adjudicate", query={"article": self.article_id})
+        if self.article_id:
+            return reverse("dyads", query={"pair": "-".join(map(str, sorted(self.name_ids)))})
+        return reverse("clusters", query={"name": next(n[0] for n in (*self.apart, *self.together, self.about) if n)})
 
     @property
     def name_ids(self) -> set[int]:

@@ -21,7 +21,8 @@ class Name(models.Model):
     uses = models.PositiveIntegerField(default=0)
     coded_type = models.CharField(max_length=200, blank=True)
     mark = models.CharField(max_length=20, choices=Mark, blank=True)
-    # Ids of names: those whose organisations a joint name credits, or an ambiguous name's default.
+    # Ids of names whose organisations a joint name credits. An ambiguous name lists itself to keep its cluster as
+    # the default.
     credits = models.JSONField(default=list)
     cluster = models.ForeignKey("Cluster", models.PROTECT, null=True, related_name="names")
 
@@ -30,6 +31,11 @@ class Name(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("name", args=[self.pk])
+
+    @staticmethod
+    def sets_aside(mark: str, credits: list[int]) -> bool:
+        """Whether a name so marked stays out of every organisation's cluster."""
+        return bool(mark) and not (mark == Name.Mark.AMBIGUOUS and credits)
 
 
 class Cluster(models.Model):
@@ -61,3 +67,8 @@ class Cluster(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("organisation", args=[self.pk])
+
+    @property
+    def version(self) -> str:
+        """Stands for a cluster that a person saw only as a line, without its members."""
+        return f"{self.pk}:{self.anchor_id}:{self.size}"

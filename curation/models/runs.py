@@ -44,7 +44,10 @@ class Placement(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "name"], name="one_placement")]
-        indexes = [models.Index(fields=["run", "group"], name="placement_by_group")]
+        indexes = [
+            models.Index(fields=["run", "group"], name="placement_by_group"),
+            models.Index(fields=["run", "joined_to"], name="placement_by_parent"),
+        ]
 
 
 class Dyad(models.Model):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from curation.alignment import align
-from curation.models import Study
+from curation.models import Article, Author, Code, Name, Study
 from curation.queries.codings import Coded, closed_article_ids, coded_articles
 from curation.queries.visible import visible_names
 
@@ -45,3 +45,23 @@ def ties_of(coded: Coded, uses: dict[int, int]) -> Iterator[SettledTie]:
             relationship = None if row.relationships_differ else tie.relationship
             organisation_type = types.pop() if len(types) == 1 else None
             yield SettledTie(coded.article, tie.author, relationship, tie.name, organisation_type, basis, coders)
+
+
+class SettledRelation(NamedTuple):
+    author: Author | None
+    relationship: Code | None
+    name: Name | None
+
+
+def settled_relations(article: Article) -> list[SettledRelation]:
+    """One article's settled ties, ready to show."""
+    coded = list(coded_articles([article.pk], Study.get().grouping_id))
+    given = {tie.name for each in coded for side in [*each.originals, *each.sides] for tie in side.ties if tie.name}
+    names = {name.pk: name for name in visible_names().filter(id__among=given).select_related("cluster")}
+    authors, codes = article.authors.in_bulk(), Code.objects.in_bulk()
+    relations = [
+        SettledRelation(authors.get(tie.author or 0), codes.get(tie.relationship or 0), names.get(tie.name or 0))
+        for each in coded
+        for tie in ties_of(each, {name.pk: name.uses for name in names.values()})
+    ]
+    return sorted(relations, key=lambda relation: [str(part or "") for part in relation])

@@ -1,7 +1,8 @@
 from typing import Any
 
+from django.conf import settings
 from django.http import HttpRequest
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.functional import SimpleLazyObject
 
 from curation.models import Role, Study, User
@@ -22,16 +23,9 @@ SECTIONS = [
 
 def navigation(request: HttpRequest) -> dict[str, Any]:
     def sections() -> list[dict[str, Any]]:
-        user = request.user
-        links = []
-        for label, route, role in SECTIONS:
-            if isinstance(user, User) and user.role >= role:
-                try:
-                    url = reverse(route)
-                except NoReverseMatch:
-                    continue
-                links.append({"label": label, "url": url, "current": request.path.startswith(url)})
-        return links
+        role = request.user.role if isinstance(request.user, User) else 0
+        links = [(label, reverse(route)) for label, route, needed in SECTIONS if role >= needed]
+        return [{"label": label, "url": url, "current": request.path.startswith(url)} for label, url in links]
 
     # Lazy, because fragments render without the page around them.
-    return {"sections": sections, "study": SimpleLazyObject(Study.get)}
+    return {"sections": sections, "study": SimpleLazyObject(Study.get), "csrf_cookie": settings.CSRF_COOKIE_NAME}

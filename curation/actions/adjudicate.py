@@ -1,0 +1,115 @@
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.utils import timezone
+
+from curation.actions.clusters import LONGEST_NAME
+from curation.actions.decide import Gesture, decision_action, quoted, record
+from curation.actions.recount import name_ids, recount
+from curation.actions.settle import follow_decisions
+from curation.actions.writing import insert_rows
+from curation.alignment import pair
+from curation.errors import Refused, Stale
+from curation.models import Article, Code, Coding, Decision, Dyad, Name, Relation, Study
+from curation.queries.codings import Coded, coded_articles
+from linking.names.normalise import tidy
+
+
+class Entry(NamedTuple):
+    """A relation as the adjudicator left it. No author means the study."""
+
+    author: int | None
+    relationship: int
+    organisation: str
+    organisation_type: int | None
+
+
+@decision_action
+def adjudicate(
+    study: Study,
+    gesture: Gesture,
+    article_id: int,
+    version: str,
+    entries: Sequence[Entry],
+    same: Sequence[tuple[int, int]] = (),
+) -> Decision:
+    """Store the consensus. `same` holds the coders' differing names that the adjudicator found to be one organisation."""
+    coded = next(coded_articles([article_id], study.grouping_id), None)
+    if coded is None:
+        raise Refused("This article is not ready for adjudication.")
+    article = Article.objects.get(pk=article_id)
+    if coded.version != version:
+        raise Stale(
+            f"The codings of {article} changed while you worked on it, so nothing was saved. Your choices are kept."
+        )
+    _check(article, entries)
+    pairs = _coders_pairs(coded, same)
+
+    consensus = Coding.objects.create(
+        article=article,
+        coder=gesture.user,
+        is_consensus=True,
+        current=False,
+        blind=False,
+        settles=[side.coding for side in coded.originals],
+        codebook_version=study.codebook_version,
+        created_at=timezone.now(),
+    )
+    ids = name_ids(tidy(entry.organisation) for entry in entries)
+    rows = {
+        (e.author, e.relationship, ids.get(tidy(e.organisation)), e.organisation_type): e.organisation for e in entries
+    }
+    fields = ["coding", "author", "relationship", "name", "organisation_type", "typed"]
+    insert_rows(Relation, fields, [(consensus.pk, *tie, typed) for tie, typed in rows.items()])
+    use_consensus(study, article_id, consensus.pk)
+
+    summary = f"Adjudicated {article}: {len(rows)} relation{'s' * (len(rows) != 1)}"
+    for names in pairs:
+        summary += f"; {quoted(names)} are the same"
+        _keep_dyad(study, article, *pair(names[0].pk, names[1].pk))
+    together = [[name.pk for name in names] for names in pairs]
+    kind = Decision.Kind.ADJUDICATE
+    return record(study, gesture, kind=kind, summary=summary, article=article, consensus=consensus, together=together)
+
+
+def use_consensus(study: Study, article_id: int, consensus_id: int | None) -> None:
+    """Make one consensus of an article the current one, or none, and recount the names that this can affect."""
+    [before] = coded_articles([article_id], None)
+    consensuses = Coding.objects.filter(article_id=article_id, is_consensus=True)
+    consensuses.update(current=False)
+    consensuses.filter(pk=consensus_id or 0).update(current=True)
+    [after] = coded_articles([article_id], None)
+    # Most of a consensus repeats the originals, and changes no count.
+    given = {tie for side in after.originals for tie in side.ties}
+    own = {tie for coded in (before, after) if coded.consensus for tie in coded.consensus.ties} - given
+    if changed := recount({tie.name for tie in own if tie.name}):
+        follow_decisions(study, changed)
+
+
+def _check(article: Article, entries: Sequence[Entry]) -> None:
+    authors = {None, *article.authors.values_list("id", flat=True)}
+    kinds = dict(Code.objects.values_list("id", "kind"))
+    for entry in entries:
+        if entry.author not in authors:
+            raise Refused(f"A relation names someone who is no author of {article}.")
+        if kinds.get(entry.relationship) != Code.Kind.RELATIONSHIP:
+            raise Refused("A relation has a relationship type that is not in the codebook.")
+        if entry.organisation_type and kinds.get(entry.organisation_type) != Code.Kind.ORGANISATION:
+            raise Refused("A relation has an organisation type that is not in the codebook.")
+        if len(entry.organisation) > LONGEST_NAME:
+            raise Refused(f"A name can have at most {LONGEST_NAME:,} characters.")
+
+
+def _coders_pairs(coded: Coded, same: Sequence[tuple[int, int]]) -> list[list[Name]]:
+    given = {tie.name for side in coded.sides for tie in side.ties}
+    if any(a == b or not given >= {a, b} for a, b in same):
+        raise Refused("Only two names that the coders gave can be the same organisation.")
+    names = Name.objects.in_bulk({name for names in same for name in names})
+    distinct = sorted({pair(a, b) for a, b in same})
+    return [sorted((names[a], names[b]), key=lambda name: -name.uses) for a, b in distinct]
+
+
+def _keep_dyad(study: Study, article: Article, a: int, b: int) -> None:
+    if study.grouping_id:
+        unscored = {"confident": False, "pair_uses": 1, "state": Dyad.State.DOUBTFUL}
+        Dyad.objects.get_or_create(unscored, run_id=study.grouping_id, article=article, name_a_id=a, name_b_id=b)

@@ -1,0 +1,97 @@
+"""The recluster and restore jobs. A run holds what the model alone found, so it never needs a person's decisions."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from curation.actions.propose_dyads import NewDyad, find_dyads
+from curation.actions.settle import follow_decisions
+from curation.actions.writing import insert_in_chunks
+from curation.errors import Refused
+from curation.jobs import Execution
+from curation.models import Article, Cluster, Dyad, Name, Placement, Run, Study
+from curation.queries.changes import describe_changes
+from curation.queries.linker import StudyNames, active_linker, study_names
+from linking.names.grouping import DEFAULT_THRESHOLDS, Grouping, group_names
+
+
+def recluster(execution: Execution) -> None:
+    study = Study.get()
+    execution.progress("Reading names", 0)
+    names, linker = study_names(), active_linker(study)
+    if not names.ids:
+        with execution.publishing("There are no names to cluster. Load codings first."):
+            return
+    execution.log(f"{len(names.ids):,} names, linked by {'the retrained' if study.linker else 'the shipped'} model.")
+
+    execution.progress("Proposing dyads", 0.1)
+    dyads = find_dyads(names, linker)
+    execution.log(f"{len(dyads):,} dyads, of which {sum(dyad.confident for dyad in dyads):,} are confident.")
+    thresholds = {**DEFAULT_THRESHOLDS, **study.thresholds}
+    grouping = group_names(
+        names.pool,
+        linker,
+        uses=names.uses,
+        types=names.types,
+        thresholds=thresholds,
+        evidence=[(names.index[d.name_a], names.index[d.name_b], d.probability or 0) for d in dyads if d.confident],
+        progress=lambda stage, fraction: execution.progress(stage, 0.25 + 0.5 * fraction),
+    )
+    execution.log(f"The model alone finds {len(set(grouping.group.tolist())):,} groups.")
+
+    run = Run.objects.create(
+        kind=Run.Kind.RECLUSTER,
+        job=execution.job,
+        data_version=study.data_version,
+        linker=study.linker,
+        settings={"thresholds": thresholds},
+    )
+    fields = ["run", "name", "group", "group_uses", "uses", "joined_to", "level", "neighbours"]
+    for done in insert_in_chunks(Placement, fields, _placements(run, names, grouping)):
+        execution.progress("Saving the run", 0.75 + 0.1 * done / len(names.ids))
+    rows = ((run.pk, *dyad, "automatic" if dyad.confident else "doubtful") for dyad in dyads)
+    for _ in insert_in_chunks(Dyad, ["run", *NewDyad._fields, "state"], rows):
+        execution.progress("Saving the run", 0.85)
+    _put_to_use(execution, run)
+
+
+def restore(execution: Execution) -> None:
+    runs = Run.objects.filter(kind=Run.Kind.RECLUSTER, published=True)
+    run = runs.filter(pk=execution.job.parameters["run"]).first()
+    if run is None:
+        raise Refused("There is no such run to restore.")
+    _put_to_use(execution, run)
+
+
+def _placements(run: Run, names: StudyNames, grouping: Grouping) -> Iterator[tuple[Any, ...]]:
+    groups, ids = grouping.group.tolist(), names.ids
+    group_uses: Counter[int] = Counter()
+    for group, uses in zip(groups, names.uses, strict=True):
+        group_uses[group] += uses
+    for index, (group, joined_to, level) in enumerate(
+        zip(groups, grouping.joined_to.tolist(), grouping.level.tolist(), strict=True)
+    ):
+        neighbours = [[ids[other], round(p, 3)] for other, p in grouping.neighbours[index]]
+        parent = ids[joined_to] if joined_to >= 0 else None
+        yield run.pk, ids[index], ids[group], group_uses[group], names.uses[index], parent, level, neighbours
+
+
+def _put_to_use(execution: Execution, run: Run) -> None:
+    """Decisions are read inside the last transaction, so one made while the run computed counts too."""
+    execution.progress("Applying decisions", 0.9)
+    with execution.publishing() as study:
+        linked = Dyad.objects.filter(state__in=Dyad.LINKED).values_list("article_id", "name_a_id", "name_b_id")
+        realigned = set(linked.filter(run_id=study.grouping_id or 0)) ^ set(linked.filter(run=run))
+        Run.objects.filter(pk=run.pk).update(published=True)
+        study.grouping = run
+        study.save(update_fields=["grouping"])
+        everything = Name.objects.values_list("id", flat=True)
+        regrouping = follow_decisions(study, everything, articles={article for article, _, _ in realigned})
+
+        doubtful = run.dyads.filter(state=Dyad.State.DOUBTFUL).values("name_a", "name_b").distinct().count()
+        execution.result = {"changes": describe_changes(regrouping.moves)}
+        execution.outcome = (
+            f"{Cluster.objects.filter(live=True).count():,} clusters; {len(regrouping.moves):,} names moved. "
+            f"{doubtful:,} doubtful dyads and {Article.objects.filter(status=Article.Status.DISPUTED).count():,} "
+            "articles wait for a person."
+        )

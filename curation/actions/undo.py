@@ -1,0 +1,75 @@
+"""Withdraw one decision, or make a withdrawn one again. Both add to the history and remove nothing."""
+
+from django.core.exceptions import PermissionDenied
+
+from curation.actions.adjudicate import use_consensus
+from curation.actions.decide import Gesture, decision_action, follow, record, store
+from curation.errors import Refused
+from curation.models import Decision, Study
+from curation.queries.region import standing_decisions
+
+Kind = Decision.Kind
+
+
+@decision_action
+def undo(study: Study, gesture: Gesture, decision_id: int | None = None) -> Decision:
+    """Without an id, the person's own latest standing decision."""
+    standing = Decision.objects.standing().order_by("-id")
+    decision = (standing.filter(pk=decision_id) if decision_id else standing.filter(user=gesture.user)).first()
+    if decision is None:
+        raise Refused("That decision is already undone." if decision_id else "You have no decision to undo.")
+    _check_owner(gesture, decision)
+
+    withdrawal = store(gesture, kind=Kind.UNDO, summary=f"Undid: {decision}", undoes=decision, article=decision.article)
+    if decision.consensus_id and decision.article_id:
+        latest = standing.filter(article_id=decision.article_id, consensus__isnull=False).first()
+        use_consensus(study, decision.article_id, latest and latest.consensus_id)
+    regrouping = follow(study, decision, decision.clusters_before)
+
+    regroups = decision.kind != Kind.ACCEPT and (decision.together or decision.apart)
+    unchanged = decision.consensus_id or not (regrouping.moves if regroups else regrouping.changed)
+    if unchanged and (later := _later_like(decision)):
+        reasons = "; ".join(f"decision {other.pk} ({other})" for other in later[:3])
+        withdrawal.summary += f". The result stays the same because of {reasons}"
+        withdrawal.save(update_fields=["summary"])
+    return withdrawal
+
+
+@decision_action
+def redo(study: Study, gesture: Gesture, decision_id: int) -> Decision:
+    decision = Decision.objects.filter(pk=decision_id, undone_by__isnull=False).first()
+    if decision is None:
+        raise Refused("Only a decision that was undone can be made again.")
+    _check_owner(gesture, decision)
+    if decision.consensus_id and decision.article_id:
+        if Decision.objects.standing().filter(article=decision.article, consensus__isnull=False, id__gt=decision_id):
+            raise Refused(f"{decision.article} has been adjudicated again since. Undo that first.")
+        use_consensus(study, decision.article_id, decision.consensus_id)
+    copied = ("kind", "summary", "together", "apart", "about", "value", "credits", "article_id", "consensus_id")
+    return record(study, gesture, **{field: getattr(decision, field) for field in copied})
+
+
+def _check_owner(gesture: Gesture, decision: Decision) -> None:
+    if decision.user_id != gesture.user.pk and not gesture.user.is_curator:
+        raise PermissionDenied("Only a curator can undo another person's decision.")
+
+
+def _later_like(decision: Decision) -> list[Decision]:
+    """The later standing decisions that say the same of these names, those that share most names first."""
+    if decision.consensus_id:
+        again = Decision.objects.standing().filter(article=decision.article, consensus__isnull=False)
+        return list(again.filter(id__gt=decision.pk))
+    names = decision.name_ids
+
+    def shared(other: Decision) -> int:
+        if decision.apart:
+            said = other.apart
+        elif decision.together:
+            said = other.together
+        else:
+            said = [other.about] if other.kind == decision.kind else []
+        return sum(len(names.intersection(each)) for each in said)
+
+    scores = {other: shared(other) for other in standing_decisions(names) if other.pk > decision.pk}
+    most = max(scores.values(), default=0)
+    return [other for other, score in scores.items() if score == most > 0]

@@ -1,0 +1,33 @@
+from collections.abc import Container
+
+from curation.alignment import Pair, pair
+from curation.models import Placement
+from curation.queries.region import all_bonds
+
+# Per decision, so that one click on a cluster of hundreds does not outweigh every other answer.
+MOST_PAIRS = 10
+
+
+def answered_pairs(run_id: int | None, names: Container[int]) -> dict[Pair, bool]:
+    """Pairs of these names that the standing decisions call the same or different.
+
+    A decision on clusters implies far too many pairs. Those taken are the ones that a person looked at: its leading
+    names, then the look-alikes on which the model was most wrong.
+    """
+    bonds = all_bonds()
+    mentioned = {name for ruling in bonds.rulings for each in (*ruling.together, *ruling.apart) for name in each}
+    placements = Placement.objects.filter(run_id=run_id or 0, name_id__among=mentioned)
+    neighbours = dict(placements.values_list("name_id", "neighbours"))
+    answers = {}
+    for ruling in bonds.rulings:
+        sets = [(each, each, True) for each in ruling.together]
+        sets += [(ruling.apart[1], ruling.apart[0], False)] if ruling.apart else []
+        for first, second, same in sets:
+            others = set(second)
+            alike = sorted((p if same else -p, a, b) for a in first for b, p in neighbours.get(a, ()) if b in others)
+            leading = [(first[0], b) for b in second[:2] if b != first[0]][:1]
+            for a, b in leading + [(a, b) for _, a, b in alike[:MOST_PAIRS]]:
+                holds = bonds.together(a, b) if same else bonds.apart(a, b)
+                if holds and a in names and b in names:
+                    answers[pair(a, b)] = same
+    return answers

@@ -1,0 +1,28 @@
+from collections.abc import Collection
+
+from django.db.models import Count, Min, QuerySet
+
+from curation.models import Cluster, Name
+from curation.queries.visible import visible_names, visible_relations
+
+
+def tied_authors(names: Collection[int]) -> QuerySet:
+    """Authors whom any coder tied to these names, joined by identifier, those in most articles first."""
+    relations = visible_relations().filter(name_id__among=names, author__isnull=False)
+    counted = relations.values("author__identifier").annotate(
+        author_name=Min("author__name"), articles=Count("author__article_id", distinct=True)
+    )
+    return counted.order_by("-articles", "author_name", "author__identifier")
+
+
+def marked_names() -> QuerySet[Name]:
+    return visible_names().exclude(mark="").order_by("-uses", "id")
+
+
+def crediting(names: Collection[int]) -> list[Name]:
+    """The joint names that credit one of these."""
+    return [name for name in marked_names().filter(mark=Name.Mark.JOINT) if set(name.credits) & set(names)]
+
+
+def credited(name: Name) -> QuerySet[Cluster]:
+    return Cluster.objects.filter(names__id__among=name.credits).distinct()

@@ -1,0 +1,59 @@
+from dataclasses import dataclass
+
+from django.db.models import Count
+
+from curation.models import Article, Cluster, Dyad, Study
+from curation.queries.clusters import live_clusters
+from curation.queries.dyads import pair_count
+
+
+@dataclass(frozen=True)
+class Progress:
+    articles: dict[str, int]
+    clusters: dict[str, int]
+    doubtful_pairs: int
+    automatic_pairs: int
+    answered_pairs: int
+    needs_recluster: bool
+
+    @property
+    def article_count(self) -> int:
+        return sum(self.articles.values())
+
+    @property
+    def closed(self) -> int:
+        return self.article_count - self.articles[Article.Status.OPEN]
+
+    @property
+    def settled(self) -> int:
+        return self.closed - self.articles[Article.Status.DISPUTED]
+
+    @property
+    def cluster_count(self) -> int:
+        return sum(self.clusters.values())
+
+    @property
+    def to_review(self) -> int:
+        return self.cluster_count - self.clusters[Cluster.Review.NEEDLESS]
+
+
+def needs_recluster(study: Study) -> bool:
+    """Whether codings or a new model came after the run in use."""
+    run = study.grouping
+    if run is None:
+        return live_clusters().exists()
+    return (run.data_version, run.linker_id) != (study.data_version, study.linker_id)
+
+
+def study_progress(study: Study) -> Progress:
+    articles = Article.objects.values_list("status").annotate(Count("id"))
+    clusters = live_clusters().order_by().values_list("review").annotate(Count("id"))
+    answered = Dyad.objects.filter(run_id=study.grouping_id or 0, state__in=["confirmed", "rejected"])
+    return Progress(
+        articles=dict.fromkeys(Article.Status.values, 0) | dict(articles),
+        clusters=dict.fromkeys(Cluster.Review.values, 0) | dict(clusters),
+        doubtful_pairs=pair_count(study, "doubtful"),
+        automatic_pairs=pair_count(study, "automatic"),
+        answered_pairs=answered.values("name_a", "name_b").distinct().count(),
+        needs_recluster=needs_recluster(study),
+    )

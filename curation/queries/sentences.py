@@ -1,0 +1,56 @@
+"""The sentences in which names are used."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from curation.models import Article
+from curation.queries.visible import visible_relations
+from linking.text.sentences import Statement
+
+_WITHOUT_A_MATCH = 240
+_TIES_LISTED = 4
+
+
+@dataclass(frozen=True)
+class Sentence:
+    article: Article
+    before: str
+    name: str
+    after: str
+    ties: tuple[str, ...] = ()
+    more_ties: int = 0
+
+
+def sentence_of(article: Article, *names: str, author: str = "", ties: Collection[str] = ()) -> Sentence:
+    """The sentence of the first name that the statement holds, or else the statement's opening."""
+    text, statement = article.statement, Statement(article.statement)
+    likeliest = sorted(names, key=lambda name: name not in text)
+    found = next(filter(None, (statement.passage(name, author) for name in likeliest)), None)
+    listed, more = tuple(ties)[:_TIES_LISTED], max(0, len(ties) - _TIES_LISTED)
+    if found is None:
+        return Sentence(article, text[:_WITHOUT_A_MATCH] + "…" * (len(text) > _WITHOUT_A_MATCH), "", "", listed, more)
+    start, name_start, name_end, end = found
+    return Sentence(article, text[start:name_start], text[name_start:name_end], text[name_end:end], listed, more)
+
+
+def articles_using(names: Collection[int]) -> QuerySet:
+    relations = visible_relations().filter(name_id__among=names)
+    return relations.order_by("coding__article_id").values_list("coding__article_id", flat=True).distinct()
+
+
+def sentences(names: Collection[int], article_ids: Collection[int]) -> list[Sentence]:
+    ties: dict[int, dict[str, tuple[str, str]]] = defaultdict(dict)
+    # The names are tested here, or the database would walk every use of a large organisation.
+    relations = visible_relations().filter(coding__article_id__among=article_ids).order_by("id")
+    columns = ("name_id", "coding__article_id", "name__text", "author__name", "relationship__label")
+    for name, article, text, author, relationship in relations.values_list(*columns):
+        if name in names:
+            ties[article].setdefault(f"{author}: {relationship}" if author else relationship, (text, author or ""))
+    found = []
+    for article in Article.objects.filter(id__among=ties).order_by("id"):
+        text, author = next(iter(ties[article.pk].values()))
+        found.append(sentence_of(article, text, author=author, ties=ties[article.pk]))
+    return found

@@ -1,0 +1,110 @@
+"""The fields of each decision, as a client sends them. Their names are the action's parameters."""
+
+from collections.abc import Callable
+from typing import Any
+
+from rest_framework.serializers import CharField, IntegerField, ListField, Serializer
+
+from curation.actions import clusters
+from curation.actions.adjudicate import Entry, adjudicate
+from curation.actions.dyads import answer_dyad
+from curation.actions.undo import redo, undo
+from curation.models import Decision
+
+
+def _id(**options: Any) -> IntegerField:
+    return IntegerField(min_value=1, max_value=2**62, **options)
+
+
+def _text(**options: Any) -> CharField:
+    return CharField(allow_blank=True, trim_whitespace=False, **options)
+
+
+class GestureFields(Serializer):
+    key = CharField(max_length=60)
+    overriding = ListField(child=_id(), default=list)
+
+
+class Seen(Serializer):
+    seen = ListField(child=_id())
+
+
+class Eject(Seen):
+    name = _id()
+
+
+class Split(Seen):
+    names = ListField(child=_id())
+
+
+class Merge(Seen):
+    versions = ListField(child=CharField(max_length=60))
+
+
+class KeepApart(Seen):
+    version = CharField(max_length=60)
+
+
+class Rename(Seen):
+    was = _text()
+    name = _text()
+
+
+class SetType(Seen):
+    was = _text()
+    key = _text()
+
+
+class Mark(Serializer):
+    name_id = _id()
+    was = _text()
+    mark = _text()
+    credits = ListField(child=_id(), default=list)
+
+
+class Answer(Serializer):
+    a = _id()
+    b = _id()
+    answer = CharField()
+
+
+class EntryFields(Serializer):
+    author = _id(allow_null=True)
+    relationship = _id()
+    organisation = _text()
+    organisation_type = _id(allow_null=True)
+
+    def validate(self, attrs: dict[str, Any]) -> Entry:
+        return Entry(**attrs)
+
+
+class Adjudication(Serializer):
+    article_id = _id()
+    version = CharField()
+    entries = EntryFields(many=True)
+    same = ListField(child=ListField(child=_id(), min_length=2, max_length=2), default=list)
+
+
+class Undo(Serializer):
+    decision_id = _id(required=False)
+
+
+class Redo(Serializer):
+    decision_id = _id()
+
+
+ACTIONS: dict[str, tuple[Callable[..., Decision], type[Serializer]]] = {
+    "adjudicate": (adjudicate, Adjudication),
+    "answer": (answer_dyad, Answer),
+    "accept": (clusters.accept, Seen),
+    "defer": (clusters.defer, Seen),
+    "eject": (clusters.eject, Eject),
+    "split": (clusters.split, Split),
+    "merge": (clusters.merge, Merge),
+    "different": (clusters.keep_apart, KeepApart),
+    "rename": (clusters.rename, Rename),
+    "type": (clusters.set_type, SetType),
+    "mark": (clusters.mark_name, Mark),
+    "undo": (undo, Undo),
+    "redo": (redo, Redo),
+}

@@ -1,0 +1,57 @@
+from typing import Any
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import path
+
+from curation.actions.claims import claim, holder
+from curation.models import Article, Code, Role, Study
+from curation.queries.adjudication import Comparison, compare, disputed_articles, next_article
+from curation.queries.progress import needs_recluster
+from curation.views.access import SignedInRequest, needs
+from curation.views.parameters import number
+
+QUEUE = "adjudicate"
+
+
+@needs(Role.CODER)
+def adjudicate(request: SignedInRequest) -> HttpResponse:
+    study, asked, after = Study.get(), number(request.GET.get("article")), number(request.GET.get("after"))
+
+    def choose(own: list[str], taken: list[str]) -> list[str]:
+        found = asked or next_article(request.user, [*map(int, own)], [*map(int, taken)], after)
+        return [str(found)] if found else []
+
+    claimed = claim(request.user, QUEUE, choose)
+    context: dict[str, Any] = {"remaining": disputed_articles().count(), "needs_recluster": needs_recluster(study)}
+    if claimed:
+        article = get_object_or_404(Article, pk=claimed[0])
+        comparison = compare(article, study)
+        if comparison is None:
+            raise Http404
+        codes = Code.objects.filter(retired=False)
+        context |= {
+            "article": article,
+            "comparison": comparison,
+            "data": _for_script(article, comparison),
+            "holder": asked and holder(request.user, QUEUE, claimed[0]),
+            "relationships": [code for code in codes if code.kind == Code.Kind.RELATIONSHIP],
+            "organisation_types": [code for code in codes if code.kind == Code.Kind.ORGANISATION],
+        }
+    return render(request, "queues/adjudicate.html", context)
+
+
+def _for_script(article: Article, comparison: Comparison) -> dict[str, Any]:
+    lines = {
+        line.key: {
+            "sides": [cell and cell.entry(line.author) for cell in line.cells] if line.conflicts else [],
+            "best": line.best.entry(line.author),
+            "names": line.names,
+            "passage": line.passage,
+        }
+        for line in comparison.conflicts + comparison.agreed
+    }
+    return {"article": article.pk, "version": comparison.version, "statement": article.statement, "lines": lines}
+
+
+routes = [path("adjudicate/", adjudicate, name="adjudicate")]

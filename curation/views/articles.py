@@ -1,0 +1,66 @@
+from collections import defaultdict
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import path
+
+from curation.models import Article, Role
+from curation.queries.history import history
+from curation.queries.search import matching_articles, matching_names
+from curation.queries.sentences import sentence_of
+from curation.queries.settled import settled_relations
+from curation.queries.visible import visible_codings, visible_relations
+from curation.views.access import SignedInRequest, needs
+from curation.views.parameters import page_of, text
+
+
+def _listing(request: SignedInRequest, size: int) -> dict[str, object]:
+    query, articles = text(request, "q"), matching_articles(text(request, "q"))
+    if status := text(request, "status"):
+        articles = articles.filter(status=status)
+    if author := text(request, "author"):
+        articles = articles.filter(authors__identifier=author, authors__staged_by__isnull=True)
+    # The ids are read once, since counting and slicing would each search every statement.
+    page = page_of(request, list(articles.values_list("id", flat=True)), size)
+    shown = Article.objects.filter(id__among=page).order_by("id")
+    return {"page": page, "sentences": [sentence_of(article, query, *query.split()[:1]) for article in shown]}
+
+
+@needs(Role.CODER)
+def articles(request: SignedInRequest) -> HttpResponse:
+    return render(request, "articles/list.html", _listing(request, 50) | {"statuses": Article.Status.choices})
+
+
+@needs(Role.CODER)
+def search(request: SignedInRequest) -> HttpResponse:
+    query = text(request, "q")
+    names = matching_names(query).select_related("cluster")[:15]
+    return render(request, "articles/search.html", _listing(request, 15) | {"names": names} if query else {})
+
+
+@needs(Role.CODER)
+def article(request: SignedInRequest, pk: int) -> HttpResponse:
+    found = get_object_or_404(Article, pk=pk)
+    relations = defaultdict(list)
+    visible = visible_relations(request.user).filter(coding__article=found, coding__is_consensus=False)
+    for coding, *relation in visible.order_by("id").values_list(
+        "coding_id", "author__name", "author_id", "relationship__label", "typed", "organisation_type__label"
+    ):
+        relations[coding].append(relation)
+    codings = visible_codings(request.user).filter(article=found, is_consensus=False).select_related("coder")
+    context = {
+        "article": found,
+        "authors": found.authors.order_by("position", "name").values_list("identifier", "name"),
+        "settled": settled_relations(found),
+        # While it is disputed, this page must not tell an adjudicator whose side is whose.
+        "codings": [] if found.status == Article.Status.DISPUTED else [(each, relations[each.pk]) for each in codings],
+        "decisions": page_of(request, history().filter(article=found, undoes__isnull=True), 15, "history"),
+    }
+    return render(request, "articles/article.html", context)
+
+
+routes = [
+    path("articles/", articles, name="articles"),
+    path("articles/<int:pk>/", article, name="article"),
+    path("search/", search, name="search"),
+]

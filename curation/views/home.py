@@ -1,0 +1,17 @@
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import path
+
+from curation.models import Role, Study
+from curation.queries.history import history
+from curation.queries.progress import study_progress
+from curation.views.access import SignedInRequest, needs
+
+
+@needs(Role.CODER)
+def home(request: SignedInRequest) -> HttpResponse:
+    context = {"progress": study_progress(Study.get()), "decisions": history().filter(user=request.user)[:5]}
+    return render(request, "home.html", context)
+
+
+routes = [path("", home, name="home")]

@@ -1,0 +1,20 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+
+def number(text: str | None) -> int:
+    """An id from an address. Anything else is 0, which no row has."""
+    return int(text) if text and text.isdecimal() and len(text) < 18 else 0
+
+
+def text(request: HttpRequest, name: str) -> str:
+    # PostgreSQL takes no NUL.
+    return request.GET.get(name, "").replace("\0", "").strip()[:1000]
+
+
+def page_of(request: HttpRequest, rows: QuerySet | Sequence[Any], size: int = 50, name: str = "page") -> Page:
+    return Paginator(rows, size).get_page(request.GET.get(name))
