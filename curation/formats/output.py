@@ -1,11 +1,9 @@
 """Write a table in the format that an extension names, so that a spreadsheet shows its text and runs none of it."""
 
 import csv
-import html
 import io
 import json
 import secrets
-import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -77,16 +75,8 @@ def _workbook(sheet: Sheet) -> Iterator[bytes]:
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True, "use_zip64": True}) as workbook:
         page = workbook.add_worksheet()
-        # Its own limit cuts text silently, and would count that markup. `pieces` keeps to the real one.
-        page.xls_strmax = sys.maxsize
         # Formatted as text, a cell stays text even when somebody edits it.
         text, heading = workbook.add_format({"num_format": "@"}), workbook.add_format({"num_format": "@", "bold": 1})
-
-        def write_text(number: int, column: int, value: str, style: object) -> None:
-            if value.startswith("<r>") and value.endswith("</r>"):
-                # XlsxWriter takes such text for markup and writes it unescaped, so it must be markup.
-                value = f"<r><t>{html.escape(value, quote=False)}</t></r>"
-            page.write_string(number, column, value, style)
 
         for number, row in enumerate(rows, 1):
             for column, cell in enumerate(row):
@@ -96,14 +86,14 @@ def _workbook(sheet: Sheet) -> Iterator[bytes]:
                     # Text cells run nothing, but a quote that looks like a guard must survive being read.
                     guarded = cell[0] == "'" and not (sheet.echoes and column == 0)
                     first, *others = pieces(guard(cell) if guarded else cell)
-                    write_text(number, column, first, text)
+                    page.write_string(number, column, first, text)
                     for part, piece in enumerate(others, 1):
                         if (column, part) not in continuations:
                             continuations[column, part] = len(header)
                             header.append(f"{header[column]} (continued {part})")
-                        write_text(number, continuations[column, part], piece, text)
+                        page.write_string(number, continuations[column, part], piece, text)
         for column, name in enumerate(header):
-            write_text(0, column, guard(name) if name[0] == "'" else name, heading)
+            page.write_string(0, column, guard(name) if name[0] == "'" else name, heading)
         page.set_column(0, len(header) - 1, 24)
         page.freeze_panes(1, 0)
     yield content.getvalue()
