@@ -29,7 +29,7 @@ from linking.names.words import STATISTICS_FILE, core_words
 # The sponsors' gold merges acquisitions and university hospitals, which this product keeps apart.
 SOURCE_IMPORTANCE = {"disclosure": 1.0, "sponsor": 0.15}
 SLIPS = 1500
-SLIP_IMPORTANCE = 0.2
+SLIP_IMPORTANCE = 0.15
 RANDOM_PAIRS = 20_000
 PRECISION = 0.3
 # What a slot's leftover pairs are assumed to be. The rest are unrelated names.
@@ -138,9 +138,9 @@ def gather(folder: Path, source: str) -> Examples:
     size = np.maximum(sizes[owner[left]], sizes[owner[right]])
     importance = np.where(kind == "slip", SLIP_IMPORTANCE, np.sqrt(np.minimum(1, 5 / size)) * np.minimum(1, 100 / size))
     features = np.vstack([feature_matrix(batch) for batch in batches(pool, left, right)])
-    # Across a whole pool, short names that differ by a replaced or a first letter are often two companies.
+    # Across a whole pool, very short names, or short ones with a letter replaced, are often two companies.
     risky = features[:, [COLUMNS.index("one_letter_replaced"), COLUMNS.index("slip_in_first_letter")]].any(axis=1)
-    discount = np.where((kind == "slip") & risky, 0.02, 1)
+    discount = np.where((kind == "slip") & (risky | (pool.lengths[left] < 5)), 0.02, 1)
     counts = np.array([uses[name] or 1 for name in pool.names])
     return Examples(
         source,

@@ -52,7 +52,8 @@ def definitions(typed_words: Sequence[Sequence[str]], speller: Speller) -> dict[
             others = [word for word in _parts(words) if word != acronym]
             if (start := _initials(others).find(acronym)) >= 0:
                 meaning = speller.mend([expand(word) for word in others[start : start + len(acronym)]])
-                found[acronym][core_words(meaning)] += 1
+                if AWARD_WORDS.isdisjoint(map(singular, meaning)):
+                    found[acronym][core_words(meaning)] += 1
     commonest = {acronym: max(sorted(meanings), key=meanings.__getitem__) for acronym, meanings in found.items()}
     return {
         acronym: meaning

@@ -165,7 +165,7 @@ def different_numbers(pairs: Pairs) -> np.ndarray:
 # Places and kinds of body.
 
 
-def _public(pairs: Pairs) -> np.ndarray:
+def either_is_public(pairs: Pairs) -> np.ndarray:
     return pairs.pool.public[pairs.short] | pairs.pool.public[pairs.long]
 
 
@@ -182,7 +182,7 @@ def one_place(pairs: Pairs) -> np.ndarray:
 
 
 def public_bodies_of_different_countries(pairs: Pairs) -> np.ndarray:
-    return different_countries(pairs) & _public(pairs)
+    return different_countries(pairs) & either_is_public(pairs)
 
 
 def common_name_located_once(pairs: Pairs) -> np.ndarray:
@@ -196,7 +196,7 @@ def usual_country(pairs: Pairs) -> np.ndarray:
 
 def unusual_country_for_public_body(pairs: Pairs) -> np.ndarray:
     named_or_not = one_country(pairs) | different_countries(pairs)
-    return named_or_not * (1 - pairs.usual_country) * np.maximum(_public(pairs), pairs.brand < 0.4)
+    return named_or_not * (1 - pairs.usual_country) * np.maximum(either_is_public(pairs), pairs.brand < 0.4)
 
 
 def same_kind(pairs: Pairs) -> np.ndarray:

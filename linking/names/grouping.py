@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array, eye_array, triu
 
 from linking.names.bags import Indices, Values
 from linking.names.candidates import candidate_pairs
 from linking.names.hac import Agglomeration
 from linking.names.linker import Linker
+from linking.names.pairs import Pairs
 from linking.names.pool import Pool
 
 # The least average similarity at which clusters merge, by coded type. A type that is not listed is treated as "".
@@ -25,6 +27,7 @@ DEFAULT_THRESHOLDS: Mapping[str, float] = {
 }
 TREE_FLOOR = 0.1
 _NEGLIGIBLE = 0.01  # Most candidates score less. Leaving them unscored moves no average by more than this.
+_SURE_SLIP = 0.9
 _NEIGHBOURS_PER_SIDE = 4
 _LEAST_NEIGHBOUR = 0.1
 _PAIRS_PER_REPORT = 50_000
@@ -62,7 +65,7 @@ def group_names(
     """`evidence` gives pairs a least probability. `progress` gets a stage and the share of the whole job done."""
     report = progress or (lambda stage, fraction: None)
     least = {**DEFAULT_THRESHOLDS, **(thresholds or {})}
-    left, right, probability = _score(pool, linker, evidence, report)
+    left, right, probability = _share_with_slips(pool, _score(pool, linker, evidence, report))
 
     by_precedence = np.lexsort((pool.rank, -np.asarray(uses, dtype=np.int64)))
     item = np.argsort(by_precedence)
@@ -97,6 +100,32 @@ def _score(pool: Pool, linker: Linker, evidence: Iterable[tuple[int, int, float]
     np.maximum.at(probability, np.searchsorted(keys, known), [least for _, _, least in usable])
     kept = probability >= _NEGLIGIBLE
     return left[kept], right[kept], probability[kept]
+
+
+def _share_with_slips(pool: Pool, scored: Scored) -> Scored:
+    """Give a mistyped name the scores of the name meant.
+
+    "Acem" resembles "Acme" but not "Acme Canada", so on its own scores it would average too low to join their cluster.
+    """
+    left, right, probability = scored
+    size = len(pool)
+    sure = np.flatnonzero(probability >= _SURE_SLIP)
+    if not len(sure):
+        return scored
+    sure = sure[Pairs(pool, left[sure], right[sure]).one_slip]
+    # The name meant is the one that resembles more names.
+    likely = probability >= 0.5
+    standing = np.bincount(np.r_[left[likely], right[likely]], minlength=size) * size + pool.rank
+    meant, trust = np.arange(size), np.ones(size)
+    for a, b, score in zip(left[sure], right[sure], probability[sure], strict=True):
+        slip, other = (a, b) if standing[a] < standing[b] else (b, a)
+        if standing[other] > standing[meant[slip]]:
+            meant[slip], trust[slip] = other, score
+    scores = csr_array((probability, (left, right)), shape=(size, size))
+    to_meant = csr_array((trust, (np.arange(size), meant)), shape=(size, size))
+    shared = to_meant @ (scores + scores.T + eye_array(size)) @ to_meant.T
+    best = triu(scores.maximum(shared.maximum(shared.T)), k=1, format="coo")
+    return best.row.astype(np.intp), best.col.astype(np.intp), best.data.round(6)
 
 
 def _neighbours(pool: Pool, group: Indices, scored: Scored) -> list[list[tuple[int, float]]]:

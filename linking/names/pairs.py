@@ -56,10 +56,10 @@ class Pairs:
         return (self.slips <= 1) & (swapped + self.letter_replaced * self.each_has_own(pool.is_short) == 0)
 
     def foreign(self, anchors: csr_array) -> csr_array:
-        """Those of either name's `anchors` of which the other name has no word."""
+        """Those of either name's `anchors` that have nothing to do with the shared words."""
         held = anchors[self.short] + anchors[self.long]
         rows, columns = held.nonzero()
-        held.data[:] = self.shared[rows].multiply(self.pool.anchor_words[columns]).sum(axis=1) == 0
+        held.data[:] = self.shared[rows].multiply(self.pool.anchor_companions[columns]).sum(axis=1) == 0
         held.eliminate_zeros()
         return held
 

@@ -191,6 +191,14 @@ class Pool:
         return np.minimum(np.log(np.maximum(self.anchors.frequencies, 1)) / np.log(20), 1)
 
     @cached_property
+    def anchor_companions(self) -> csr_array:
+        """Each anchor's own words, and those that mostly come with it, as the halves of a merged company's name do."""
+        together = self.anchors.matrix.T @ self.words.matrix
+        # The 3 keeps a few joint names from passing as a habit.
+        usual = diags_array(1 / (self.anchors.frequencies + 3)) @ together > 0.55
+        return csr_array(usual + self.anchor_words)
+
+    @cached_property
     def anchor_countries(self) -> csr_array:
         """Of the names that hold an anchor and a country, the share for each country."""
         counts = self.anchors.matrix.T @ self.countries.matrix

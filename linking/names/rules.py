@@ -7,17 +7,31 @@ from linking.names.bags import Values, row_max
 from linking.names.pairs import Pairs
 
 _DOUBTFUL = 0.3  # Under every default threshold, yet high enough to be asked about.
-_ALL_BUT_CERTAIN = 0.99
 
 
 def _differ_only_in(pairs: Pairs, chosen: Values) -> np.ndarray:
     return (pairs.each_has_own(chosen) > 0) & ((pairs.only_short + pairs.only_long) @ (1 - chosen) == 0)
 
 
-def _country_unknown(pairs: Pairs) -> np.ndarray:
-    """Any country may have a "Ministry of Health"."""
-    proper = features.shared_anchor_with_acronym(pairs) + features.acronym(pairs) > 0
-    return features.one_country(pairs) & ~proper & (features.shared_anchor(pairs) < 0.5) & (pairs.brand < 0.4)
+def _proper(pairs: Pairs) -> np.ndarray:
+    return (features.shared_anchor_with_acronym(pairs) > 0) | (features.shared_anchor(pairs) >= 0.5)
+
+
+def _country_in_doubt(pairs: Pairs) -> np.ndarray:
+    """Only a brand has national branches. Any other name keeps to the country that the pool usually gives it."""
+    at_home = (_proper(pairs) & (pairs.usual_country > 0.5)) | (features.acronym(pairs) & ~pairs.contained)
+    doubt = features.different_countries(pairs) | (features.one_country(pairs) & ~at_home)
+    return doubt & ((pairs.brand < 0.4) | features.either_is_public(pairs))
+
+
+def _only_common_words(pairs: Pairs) -> np.ndarray:
+    """Every country and province has a "Ministry of Health", so sharing those words alone proves nothing."""
+    located = features.same_country(pairs) | (features.shared_place(pairs) > 0)
+    return (
+        (pairs.brand < 0.25)
+        & ~(_proper(pairs) | located | features.same_words(pairs) | features.acronym(pairs))
+        & features.either_is_public(pairs)
+    )
 
 
 def _second_organisation(pairs: Pairs) -> np.ndarray:
@@ -31,9 +45,9 @@ def apply_rules(pairs: Pairs, probabilities: Values) -> Values:
     """Leave to a person the pairs that a rule separates, and join those that differ in nothing that identifies."""
     pool = pairs.pool
     separated = (
-        features.public_bodies_of_different_countries(pairs)
+        _only_common_words(pairs)
         | features.different_universities(pairs)
-        | _country_unknown(pairs)
+        | _country_in_doubt(pairs)
         | _second_organisation(pairs)
         | _differ_only_in(pairs, pool.is_number)
         | (_differ_only_in(pairs, pool.is_kind) & features.different_kinds(pairs))
@@ -44,7 +58,7 @@ def apply_rules(pairs: Pairs, probabilities: Values) -> Values:
             features.same_core(pairs),
             separated & ~pairs.one_slip,
         ],
-        [1, np.maximum(probabilities, _ALL_BUT_CERTAIN), np.minimum(probabilities, _DOUBTFUL)],
+        [1, 0.99 + probabilities / 100, np.minimum(probabilities, _DOUBTFUL)],
         probabilities,
     )
 

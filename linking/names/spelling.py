@@ -54,7 +54,7 @@ def _spacings(names: Sequence[Sequence[str]], counts: Counter[str]) -> dict[str,
         joined = run.replace(" ", "")
         if joined in counts and len(joined) >= _SHORTEST_WORD and STOP_WORDS.isdisjoint(run.split()):
             forms[joined].append((count, run))
-    usual = {}
+    usual: dict[str, str] = {}
     for joined, options in forms.items():
         options.append((counts[joined], joined))
         best = max(options)[1]

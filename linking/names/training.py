@@ -12,7 +12,7 @@ from linking.names.pairs import IndexList, Pairs
 from linking.names.pool import Pool
 
 # The prior's precision. One answer moves a weight by at most its feature's value divided by this.
-_TRUST_IN_SHIPPED = 20.0
+_TRUST_IN_SHIPPED = 150.0
 
 
 def fit(

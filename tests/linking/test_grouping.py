@@ -87,6 +87,22 @@ def test_evidence_links_unlike_names_but_no_placeholder():
     assert found.level.tolist() == [0.9, 0, 0]
 
 
+def test_a_coders_slip_follows_its_name_into_a_large_cluster():
+    names = ["Torvex", *(f"Zorvex{ending}" for ending in ENDINGS)]
+    assert len(partition(names)) == 2
+    assert len(partition(names, evidence=[(0, 1, 0.99)])) == 1
+
+
+def test_a_public_body_of_another_country_stays_out():
+    home = [
+        f"{start}Northern Sleep Council{end}" for start in ["", "UK ", "British "] for end in ["", " (NSC)", " grant"]
+    ]
+    assert partition([*home, "Kenyan Northern Sleep Council"]) == {
+        frozenset(home),
+        frozenset(["Kenyan Northern Sleep Council"]),
+    }
+
+
 def test_neighbours_are_few_and_best_first():
     found = group(NAMES)
     scores = [score for _, score in found.neighbours[0]]
