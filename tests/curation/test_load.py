@@ -1,7 +1,8 @@
+import io
 from itertools import permutations
 
 import pytest
-from django.core.management import CommandError
+from django.core.management import CommandError, call_command
 
 from curation.models import Article, Author, Code, Coding, Name, Relation, Study, User
 from curation.queries.visible import visible_codings, visible_names
@@ -185,6 +186,14 @@ def test_an_unknown_type_is_named_and_can_be_mapped_for_good(tmp_path):
     assert "nothing changed" in load(tmp_path, *files)
     assert "nothing changed" in load(tmp_path, *files, options=["--map", "paid consultant=consultant"])
     assert Study.get().codebook_version == Coding.objects.first().codebook_version == 2
+
+
+def test_the_report_survives_a_console_without_accents(tmp_path, monkeypatch):
+    console = io.TextIOWrapper(io.BytesIO(), encoding="ascii", write_through=True)
+    monkeypatch.setattr("sys.stdout", console)
+    (tmp_path / "flat.csv").write_text(FLAT.replace(",ana,", ",Zoë,"), encoding="utf-8")
+    call_command("load", tmp_path)
+    assert rb"Zo\xeb (new)" in console.buffer.getvalue()
 
 
 def test_placeholders_are_marked(tmp_path):
