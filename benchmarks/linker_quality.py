@@ -132,7 +132,8 @@ def report_dyads(folder: Path, sources: Sequence[Examples]) -> None:
         )
         print(
             f"Dyads, {label}: precision {len(found & truth) / len(found):.3f} (n = {len(found)}), "
-            f"recall {len(found & truth) / len(truth):.3f}; {len(doubtful)} doubtful, {len(doubtful & truth)} of them true"
+            f"recall {len(found & truth) / len(truth):.3f}; "
+            f"{len(doubtful)} doubtful, {len(doubtful & truth)} of them true"
         )
 
 

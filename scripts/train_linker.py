@@ -1,4 +1,4 @@
-"""Rebuild the shipped word statistics and model: python scripts/train_linker.py DATA_FOLDER
+"""Rebuild the shipped word statistics and model: python -m scripts.train_linker DATA_FOLDER
 
 DATA_FOLDER holds names/ (the disclosure and sponsor pools with their gold files) and registry/ror-data.zip.
 """
