@@ -1,5 +1,7 @@
 """The `coi` command. Django's own commands work too, but are not listed."""
 
+import gc
+import io
 import os
 import sys
 from difflib import get_close_matches
@@ -21,6 +23,11 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "coi_site.settings"
     if name == "demo":
         os.environ["COI_DEMO"] = "1"
+    # A console that lacks a name's letters must not stop a command.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    # Loading and clustering make millions of small tuples, and the default would look for cycles every 700.
+    gc.set_threshold(100_000)
     django.setup()
     if name in ("help", "--help", "-h"):
         print(_usage())

@@ -52,7 +52,7 @@ class Rename(Seen):
 
 class SetType(Seen):
     was = _text()
-    key = _text()
+    code = _text()
 
 
 class Mark(Serializer):

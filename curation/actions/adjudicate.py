@@ -33,7 +33,7 @@ def adjudicate(
     entries: Sequence[Entry],
     same: Sequence[tuple[int, int]] = (),
 ) -> Decision:
-    """Store the consensus. `same` holds the coders' differing names that the adjudicator found to be one organisation."""
+    """Store the consensus. `same` holds pairs of the coders' names that are one organisation."""
     coded = next(coded_articles([article_id], study.grouping_id), None)
     if coded is None:
         raise Refused("This article is not ready for adjudication.")

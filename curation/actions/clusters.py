@@ -79,7 +79,7 @@ def split(study: Study, gesture: Gesture, seen: Collection[int], names: Collecti
 
 @decision_action
 def merge(study: Study, gesture: Gesture, seen: Collection[int], versions: Collection[str]) -> Decision:
-    cluster, members = _as_seen(seen)
+    cluster, _ = _as_seen(seen)
     others = _others_as_seen(versions, cluster)
     names = list(Name.objects.filter(cluster__in=[cluster, *others]).order_by("-uses", "id"))
     marks = {name.mark if Name.sets_aside(name.mark, name.credits) else "": name for name in names}
@@ -111,22 +111,21 @@ def rename(study: Study, gesture: Gesture, seen: Collection[int], was: str, name
 
 
 @decision_action
-def set_type(study: Study, gesture: Gesture, seen: Collection[int], was: str, key: str) -> Decision:
+def set_type(study: Study, gesture: Gesture, seen: Collection[int], was: str, code: str) -> Decision:
     cluster, members = _as_seen(seen)
-    code = Code.objects.filter(kind=Code.Kind.ORGANISATION, key=key, retired=False).first()
-    if code is None:
-        raise Refused(f"The codebook has no organisation type “{key}”.")
+    chosen = Code.objects.filter(kind=Code.Kind.ORGANISATION, key=code, retired=False).first()
+    if chosen is None:
+        raise Refused(f"The codebook has no organisation type “{code}”.")
     if cluster.type != was:
-        raise Stale(f"The type of this cluster changed meanwhile, so “{code}” was not saved.")
-    summary = f"Set the type of “{cluster}” to {code.label.lower()}"
-    return record(study, gesture, kind=Kind.TYPE, summary=summary, about=_ids(members), value=key)
+        raise Stale(f"The type of this cluster changed meanwhile, so “{chosen}” was not saved.")
+    summary = f"Set the type of “{cluster}” to {chosen.label.lower()}"
+    return record(study, gesture, kind=Kind.TYPE, summary=summary, about=_ids(members), value=code)
 
 
 @decision_action
 def mark_name(
     study: Study, gesture: Gesture, name_id: int, was: str, mark: str, credits: Sequence[int] = ()
 ) -> Decision:
-    """`credits` are names whose organisations a joint name credits, or an ambiguous name itself, to keep its cluster."""
     name = visible_names().filter(pk=name_id).first()
     credited = list(visible_names().filter(id__among=credits))
     allowed = mark == Name.Mark.JOINT or not credits or (mark == Name.Mark.AMBIGUOUS and list(credits) == [name_id])

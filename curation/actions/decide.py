@@ -11,7 +11,7 @@ from curation.actions.regroup import Regrouping
 from curation.actions.settle import follow_decisions
 from curation.actions.writing import insert_rows, require_role, study_transaction
 from curation.errors import Refused
-from curation.models import Cluster, Decision, Mention, Name, Role, Study, User
+from curation.models import Decision, Mention, Name, Role, Study, User
 from curation.queries.region import Region
 from linking.names.resolver import Ruling
 
@@ -64,11 +64,10 @@ def record(study: Study, gesture: Gesture, **fields: Any) -> Decision:
     if not set(contradicted) <= set(gesture.overriding):
         raise Contradiction([region.decisions[decision] for decision in contradicted])
 
-    before = Cluster.objects.filter(id__in=Name.objects.filter(id__among=names).values("cluster_id"))
-    anchors = list(before.order_by("-uses", "id").values_list("id", "anchor_id"))
-    decision = store(gesture, overrides=contradicted, clusters_before=anchors, **fields)
+    decision = store(gesture, overrides=contradicted, **fields)
     insert_rows(Mention, ["decision", "name"], [(decision.pk, name) for name in names])
-    follow(study, decision)
+    decision.clusters_before = list(follow(study, decision).anchors_before.items())
+    decision.save(update_fields=["clusters_before"])
     return decision
 
 

@@ -7,9 +7,10 @@ from hashlib import blake2b
 from anyascii import anyascii
 
 from curation.actions.writing import insert_rows, study_transaction, update_rows
-from curation.models import Code, Name
+from curation.models import Article, Code, Name
 from curation.queries.visible import visible_relations
 from linking.names.placeholders import is_placeholder
+from linking.text.sentences import spells
 
 NAMES_AT_ONCE = 900
 
@@ -51,13 +52,15 @@ def recount(names: Collection[int]) -> set[int]:
         ties[name].add((article, author, relationship))
         if organisation_type:
             votes[name][family[organisation_type]] += 1
-    changed = []
-    for name, *stored in Name.objects.filter(id__among=names).values_list("id", "uses", "coded_type"):
-        counted = [len(ties[name]), leading(votes[name])]
+    first_article = {name: min(tie[0] for tie in used) for name, used in ties.items()}
+    statements = dict(Article.objects.filter(id__among=set(first_article.values())).values_list("id", "statement"))
+    derived, changed = ["uses", "verbatim", "coded_type"], {}
+    for name, text, *stored in Name.objects.filter(id__among=names).values_list("id", "text", *derived):
+        counted = [len(ties[name]), spells(statements.get(first_article.get(name, 0), ""), text), leading(votes[name])]
         if counted != stored:
-            changed.append((*counted, name))
-    update_rows(Name, ["uses", "coded_type"], changed)
-    return {row[-1] for row in changed}
+            changed[name] = (*counted, name)
+    update_rows(Name, derived, changed.values())
+    return set(changed)
 
 
 def leading(votes: Counter[str]) -> str:

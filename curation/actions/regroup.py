@@ -23,6 +23,7 @@ class StoredName(NamedTuple):
     id: int
     text: str
     uses: int
+    verbatim: bool
     coded_type: str
     looks_like_placeholder: bool
     mark: str
@@ -46,6 +47,8 @@ class Regrouping:
     # For each name that moved, its cluster before and after. None is no cluster.
     moves: dict[int, tuple[int | None, int | None]] = field(default_factory=dict)
     changed: bool = False
+    # The anchor of each cluster that stood in the region, most used first.
+    anchors_before: dict[int, int] = field(default_factory=dict)
 
 
 def regroup(region: Region, owed_ids: Iterable[Sequence[int]] = ()) -> Regrouping:
@@ -54,7 +57,7 @@ def regroup(region: Region, owed_ids: Iterable[Sequence[int]] = ()) -> Regroupin
     marks = _marks(region, names)
     set_aside = {name: mark for name, (mark, credits) in marks.items() if Name.sets_aside(mark, credits)}
     groups = [
-        sorted(shown, key=lambda name: (-names[name].uses, names[name].text))
+        sorted(shown, key=lambda name: (-names[name].uses, not names[name].verbatim, names[name].text))
         for group in resolve(region.placed, region.rulings, set_aside)
         if (shown := [name for name in group if names[name].uses and marks[name][0] != Name.Mark.PLACEHOLDER])
     ]
@@ -88,7 +91,8 @@ def regroup(region: Region, owed_ids: Iterable[Sequence[int]] = ()) -> Regroupin
     update_rows(Name, ["cluster"], [(after, name) for name, (_, after) in moves.items()])
     remarked = [(*marks[n.id], n.id) for n in names.values() if marks[n.id] != (n.mark, n.credits)]
     update_rows(Name, ["mark", "credits"], remarked)
-    return Regrouping(moves, changed=bool(moves or updates or remarked))
+    anchors = {cluster: row.anchor_id for cluster, row in existing.items() if row.live}
+    return Regrouping(moves, bool(moves or updates or remarked), anchors)
 
 
 def _marks(region: Region, names: dict[int, StoredName]) -> dict[int, tuple[str, list[int]]]:

@@ -26,7 +26,7 @@ def take_in(study: Study, article_ids: Collection[int]) -> None:
 def follow_decisions(
     study: Study, names: Iterable[int], articles: Iterable[int] = (), owed_ids: Iterable[Sequence[int]] = ()
 ) -> Regrouping:
-    """After a decision on these names was made or withdrawn: clusters, then dyads, then the articles that they align."""
+    """After a decision on these names was made or withdrawn: clusters, then dyads, then their articles."""
     region = Region.around(names, study.grouping_id)
     regrouping = regroup(region, owed_ids)
     settle(study, {*articles, *_restate_dyads(region)})

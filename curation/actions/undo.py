@@ -23,7 +23,7 @@ def undo(study: Study, gesture: Gesture, decision_id: int | None = None) -> Deci
     withdrawal = store(gesture, kind=Kind.UNDO, summary=f"Undid: {decision}", undoes=decision, article=decision.article)
     if decision.consensus_id and decision.article_id:
         latest = standing.filter(article_id=decision.article_id, consensus__isnull=False).first()
-        use_consensus(study, decision.article_id, latest and latest.consensus_id)
+        use_consensus(study, decision.article_id, latest.consensus_id if latest else None)
     regrouping = follow(study, decision, decision.clusters_before)
 
     regroups = decision.kind != Kind.ACCEPT and (decision.together or decision.apart)

@@ -31,7 +31,7 @@ def insert_rows(model: type[models.Model], fields: Sequence[str], rows: Iterable
     """Insert plain tuples, several times faster than `bulk_create`. Omitted fields take their defaults."""
     given = [_field(model, name) for name in fields]
     omitted = [field for field in model._meta.concrete_fields if field not in given and not field.primary_key]
-    defaults = tuple(_for_database(omitted, [[field.get_default() for field in omitted]]))[0]
+    defaults = next(_for_database(omitted, [[field.get_default() for field in omitted]]))
     columns = ", ".join(_column(field) for field in given + omitted)
     values = ((*row, *defaults) for row in _for_database(given, rows))
     with connection.cursor() as cursor:

@@ -19,6 +19,8 @@ class Name(models.Model):
 
     # Distinct ties in visible codings. A name with none is shown nowhere: it may come from a blind coding.
     uses = models.PositiveIntegerField(default=0)
+    # Whether a statement spells it this way, which tells it from a coder's slip that is used as often.
+    verbatim = models.BooleanField(default=False)
     coded_type = models.CharField(max_length=200, blank=True)
     mark = models.CharField(max_length=20, choices=Mark, blank=True)
     # Ids of names whose organisations a joint name credits. An ambiguous name lists itself to keep its cluster as
@@ -31,6 +33,11 @@ class Name(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("name", args=[self.pk])
+
+    @property
+    def standing(self) -> tuple[int, bool]:
+        """Of two spellings, the greater is the less likely to be a slip."""
+        return self.uses, self.verbatim
 
     @staticmethod
     def sets_aside(mark: str, credits: list[int]) -> bool:

@@ -12,7 +12,7 @@ from curation.alignment import Row, Tie, align, pair
 from curation.models import Article, Author, Code, Dyad, Name, Study, User
 from curation.queries.codings import Coded, coded_articles
 from curation.queries.visible import visible_codings
-from linking.text.sentences import Passage, Statement
+from linking.text.sentences import Passage, Statement, spells
 
 # Below this, two leftover names are shown as different organisations and not as two spellings.
 SPELT_ALIKE = 70
@@ -72,10 +72,14 @@ class Line:
         return list(zip(_letters(len(self.cells)), self.cells, rivals, strict=True))
 
     @property
+    def is_one_sided(self) -> bool:
+        return sum(map(bool, self.cells)) == 1
+
+    @property
     def best(self) -> Cell:
         """The more used spelling, with an organisation type if any coder gave one."""
         cells = [cell for cell in self.cells if cell]
-        usual = max(cells, key=lambda cell: cell.name.uses if cell.name else 0)
+        usual = max(cells, key=lambda cell: cell.name.standing if cell.name else (0, False))
         return Cell(usual.relationship, usual.name, next(filter(None, (c.organisation_type for c in cells)), None))
 
 
@@ -95,7 +99,7 @@ def compare(article: Article, study: Study) -> Comparison | None:
     authors = {author.pk: author for author in article.authors.defer("fields").order_by("name", "id")}
     codes = Code.objects.in_bulk()
     wanted = {tie.name for side in sides for tie in side if tie.name}
-    names = {name.pk: name for name in Name.objects.filter(id__among=wanted).only("text", "folded", "uses")}
+    names = {name.pk: name for name in Name.objects.filter(id__among=wanted).only("text", "folded", "uses", "verbatim")}
     doubtful = Dyad.objects.filter(article=article).values_list("run_id", "state", "name_a_id", "name_b_id")
     proposed = {(a, b) for run, state, a, b in doubtful if run == study.grouping_id and state == Dyad.State.DOUBTFUL}
 
@@ -110,7 +114,7 @@ def compare(article: Article, study: Study) -> Comparison | None:
         author, cells = authors.get(row.ties[0].author or 0), [tie and cell(tie) for tie in row.cells]
         given = sorted({tie.name for tie in row.ties if tie.name})
         differing = (given[0], given[1]) if row.names_differ and len(given) == 2 else None
-        texts = sorted((names[name] for name in given), key=lambda name: name.text not in article.statement)
+        texts = sorted((names[name] for name in given), key=lambda name: not spells(article.statement, name.text))
         passages = (statement.passage(name.text, author.name if author else "") for name in texts)
         lines.append(
             Line(

@@ -68,10 +68,10 @@ def surroundings(cluster: Cluster, study: Study) -> tuple[list[Member], list[Nei
     ]
     members.sort(key=lambda member: (member.id == cluster.anchor_id, member.level, member.uses, member.text))
 
-    links = [(other, name, p, 0) for name, _, _, near in placed for other, p in near]
+    links = [(other, name, p, 0.0) for name, _, _, near in placed for other, p in near]
     links += [(parent, name, 0, level) for name, parent, level, _ in placed if parent]
     joining = of_run.filter(joined_to__among=ids).values_list("name_id", "joined_to", "level")
-    links += [(other, name, 0, level) for other, name, level in joining]
+    links += [(other, name, 0, level) for other, name, level in joining if name]
     links = [link for link in links if link[0] not in ids]
     outside = Name.objects.filter(id__among={link[0] for link in links}, cluster__isnull=False)
     owners = {

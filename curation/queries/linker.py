@@ -20,7 +20,7 @@ class StudyNames:
 
 def study_names() -> StudyNames:
     rows = sorted(visible_names().values_list("text", "id", "uses", "coded_type"))
-    texts, ids, uses, types = ([row[column] for row in rows] for column in range(4))
+    texts, ids, uses, types = map(list, zip(*rows, strict=True)) if rows else ([], [], [], [])
     return StudyNames(Pool(texts), ids, {name: index for index, name in enumerate(ids)}, uses, types)
 
 

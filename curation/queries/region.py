@@ -48,8 +48,7 @@ class Region:
             found = {name: Placed(name) for name in wanted}
             of_run = Placement.objects.filter(run_id=self.run_id or 0)
             mates = of_run.filter(group__in=of_run.filter(name_id__among=wanted).values("group"))
-            for name, *place in mates.values_list("name_id", "group", "group_uses", "uses", "neighbours"):
-                found[name] = Placed(*place)
+            found |= {row[0]: Placed._make(row[1:]) for row in mates.values_list("name_id", *Placed._fields)}
             self.placed |= found
             wanted = set()
             for decision in standing_decisions(found.keys()):

@@ -8,9 +8,10 @@ from django.db.models import QuerySet
 
 from curation.models import Article
 from curation.queries.visible import visible_relations
-from linking.text.sentences import Statement
+from linking.text.sentences import Statement, spells
 
 _WITHOUT_A_MATCH = 240
+_BEFORE, _AFTER = 170, 90
 _TIES_LISTED = 4
 
 
@@ -27,13 +28,18 @@ class Sentence:
 def sentence_of(article: Article, *names: str, author: str = "", ties: Collection[str] = ()) -> Sentence:
     """The sentence of the first name that the statement holds, or else the statement's opening."""
     text, statement = article.statement, Statement(article.statement)
-    likeliest = sorted(names, key=lambda name: name not in text)
+    likeliest = sorted(names, key=lambda name: not spells(text, name))
     found = next(filter(None, (statement.passage(name, author) for name in likeliest)), None)
     listed, more = tuple(ties)[:_TIES_LISTED], max(0, len(ties) - _TIES_LISTED)
     if found is None:
         return Sentence(article, text[:_WITHOUT_A_MATCH] + "…" * (len(text) > _WITHOUT_A_MATCH), "", "", listed, more)
     start, name_start, name_end, end = found
-    return Sentence(article, text[start:name_start], text[name_start:name_end], text[name_end:end], listed, more)
+    before, after = text[start:name_start], text[name_end:end]
+    if len(before) > _BEFORE:
+        before = "… " + before[-_BEFORE:].partition(" ")[2]
+    if len(after) > _AFTER:
+        after = after[:_AFTER].rpartition(" ")[0] + " …"
+    return Sentence(article, before, text[name_start:name_end], after, listed, more)
 
 
 def articles_using(names: Collection[int]) -> QuerySet:

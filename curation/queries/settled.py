@@ -1,6 +1,6 @@
 """What analyses and exports use: the consensus, else the only coding, else the ties that every coder found."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from curation.alignment import align
@@ -23,13 +23,13 @@ class SettledTie(NamedTuple):
 
 
 def settled_ties(article_ids: Collection[int] | None = None) -> Iterator[SettledTie]:
-    uses = dict(visible_names().values_list("id", "uses"))
+    standing = {name: tuple(rest) for name, *rest in visible_names().values_list("id", "uses", "verbatim")}
     wanted = closed_article_ids() if article_ids is None else article_ids
     for coded in coded_articles(wanted, Study.get().grouping_id):
-        yield from ties_of(coded, uses)
+        yield from ties_of(coded, standing)
 
 
-def ties_of(coded: Coded, uses: dict[int, int]) -> Iterator[SettledTie]:
+def ties_of(coded: Coded, standing: Mapping[int, tuple[int, ...]]) -> Iterator[SettledTie]:
     sides = [coded.consensus] if coded.consensus else coded.originals
     coders = tuple(side.coder for side in sides)
     rows = align([side.ties for side in sides], coded.linked)
@@ -39,8 +39,7 @@ def ties_of(coded: Coded, uses: dict[int, int]) -> Iterator[SettledTie]:
         basis = "agreed" if all(row.agreed for row in rows) else "disputed article"
     for row in rows:
         if row.found_by_all:
-            # Of a dyad's two spellings, the more used is the less likely to be the slip.
-            tie = max(row.ties, key=lambda tie: uses.get(tie.name or 0, 0))
+            tie = max(row.ties, key=lambda tie: standing.get(tie.name or 0, ()))
             types = row.organisation_types
             relationship = None if row.relationships_differ else tie.relationship
             organisation_type = types.pop() if len(types) == 1 else None
@@ -62,6 +61,6 @@ def settled_relations(article: Article) -> list[SettledRelation]:
     relations = [
         SettledRelation(authors.get(tie.author or 0), codes.get(tie.relationship or 0), names.get(tie.name or 0))
         for each in coded
-        for tie in ties_of(each, {name.pk: name.uses for name in names.values()})
+        for tie in ties_of(each, {name.pk: name.standing for name in names.values()})
     ]
     return sorted(relations, key=lambda relation: [str(part or "") for part in relation])

@@ -16,7 +16,7 @@ def differing_from(name: object, other: object) -> SafeString:
     close = fuzz.ratio(text, rival) >= 85
     pieces = [list(each) if close else re.findall(r"\w+|\W", each) for each in (text, rival)]
     parts = []
-    for change, start, end, _, _ in SequenceMatcher(None, *pieces, autojunk=False).get_opcodes():
+    for change, start, end, _, _ in SequenceMatcher(None, pieces[0], pieces[1], autojunk=False).get_opcodes():
         piece = "".join(pieces[0][start:end])
         parts.append(
             format_html("<mark>{}</mark>", piece) if piece and change != "equal" else conditional_escape(piece)

@@ -10,6 +10,7 @@ from rapidfuzz import fuzz
 # A full stop ends no sentence after an initial, a title or a legal form.
 _NOT_AFTER = ("[A-Z]", "Dr", "Drs", "Mr", "Mrs", "Ms", "Prof", "St", "Co", "No", "no", "vs")
 _SENTENCE_END = re.compile("".join(rf"(?<!\b{word})" for word in _NOT_AFTER) + r"[.!?]\s+(?=[^a-z\s])|\n+")
+_WORD = re.compile(r"\w+")
 _LEAST_LIKENESS = 75
 # Some sentences list hundreds of companies.
 _REACH = 400
@@ -22,6 +23,18 @@ class Passage(NamedTuple):
     name_start: int
     name_end: int
     end: int
+
+
+def _is_whole(text: str, start: int, end: int) -> bool:
+    return not (text[max(0, start - 1) : start].isalnum() or text[end : end + 1].isalnum())
+
+
+def spells(text: str, name: str) -> bool:
+    """Whether the text holds exactly this name, and not as part of a longer word."""
+    start = text.find(name)
+    while start >= 0 and not _is_whole(text, start, start + len(name)):
+        start = text.find(name, start + 1)
+    return start >= 0
 
 
 class Statement:
@@ -56,12 +69,13 @@ class Statement:
             near = fuzz.partial_ratio_alignment(wanted, self._lowered, score_cutoff=_LEAST_LIKENESS)
             if near is None:
                 return []
-            wanted = self._lowered[near.dest_start : near.dest_end]
+            words = _WORD.finditer(self.text, max(0, near.dest_start - _REACH), near.dest_end + _REACH)
+            touched = [word for word in words if word.end() > near.dest_start + 1 and word.start() < near.dest_end - 1]
+            if not touched:
+                return []
+            wanted = self._lowered[touched[0].start() : touched[-1].end()]
         places = [found.span() for found in re.finditer(re.escape(wanted), self._lowered)]
-        whole_words = [
-            (s, e) for s, e in places if not (self.text[s - 1 : s].isalpha() or self.text[e : e + 1].isalpha())
-        ]
-        return whole_words or places
+        return [place for place in places if _is_whole(self.text, *place)] or places
 
     def _mentions(self, author: str) -> list[int]:
         """Offsets of the surname and the initials, for an author written as "Surname, A.B." or "Ann B Surname"."""

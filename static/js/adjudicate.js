@@ -38,7 +38,7 @@ function paint() {
   }
   for (const row of all("#adjudication [data-item]")) {
     const choice = draft[row.dataset.item];
-    const words = { same: "same organisation", both: "both", neither: "dropped" }[choice];
+    const words = { same: "same organisation", both: "kept", neither: "dropped" }[choice];
     const outcome = one(".outcome", row);
     outcome.textContent = typeof choice === "object" ? describe(choice) : (words ?? "");
     outcome.hidden = !outcome.textContent;

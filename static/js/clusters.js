@@ -79,7 +79,7 @@ const actions = {
 
 on("click", "#cluster [data-do]", (button) => actions[button.dataset.do]());
 on("submit", "#rename", (_, event) => decide("rename", { was: one("#cluster").dataset.name, name: event.target.elements.name.value }));
-on("submit", "#type", (_, event) => decide("type", { was: one("#cluster").dataset.type, key: event.submitter.value }));
+on("submit", "#type", (_, event) => decide("type", { was: one("#cluster").dataset.type, code: event.submitter.value }));
 on("submit", "#merge", (_, event) => event.submitter && decide("merge", { versions: [event.submitter.value] }));
 
 let loading;

@@ -74,7 +74,8 @@ document.addEventListener("keydown", (event) => {
   const { target } = event;
   if (event.altKey || event.metaKey || (event.ctrlKey && event.key !== "Enter") || event.isComposing) return;
   // Caps Lock must not turn an answer into its Shift form.
-  const key = event.key?.length === 1 && !event.shiftKey ? event.key.toLowerCase() : event.key;
+  const capsLock = event.key?.length === 1 && !event.shiftKey && event.getModifierState("CapsLock");
+  const key = capsLock ? event.key.toLowerCase() : event.key;
   if (!key || (key.length > 1 && !/^(Enter|Escape|Backspace|Arrow(Up|Down))$/.test(key))) return;
   if (!one("dialog[open]")) {
     if (target.matches(TYPING)) return key === "Escape" && target.blur();

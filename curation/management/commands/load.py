@@ -1,5 +1,3 @@
-import io
-import sys
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -32,9 +30,6 @@ class Command(StudyCommand):
         )
 
     def run(self, **options: Any) -> None:
-        # The report quotes the files, in characters that a console or a pipe on Windows may lack.
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")
         mappings = list(map(_mapping, options["map"]))
         paths, require = options["paths"], options["require"]
         if options["dry_run"]:

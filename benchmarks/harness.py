@@ -1,0 +1,102 @@
+"""What the timing scripts share: a scratch study, timed commands, and timed requests."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from argparse import ArgumentParser
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import django
+from django.db import connection
+from django.test import Client
+
+COI = [sys.executable, str(Path(__file__).parent.parent / "manage.py")]
+
+
+@contextmanager
+def scratch_study(description: str | None) -> Iterator[tuple[Path, Path]]:
+    """The data folder named on the command line, and an empty folder that holds the study."""
+    parser = ArgumentParser(description=description)
+    parser.add_argument("data", type=Path, help="the folder that holds corpus/, simulated/ and names/")
+    data = parser.parse_args().data
+    with tempfile.TemporaryDirectory() as folder:
+        for variable in ("DATABASE_URL", "REDIS_URL"):
+            os.environ.pop(variable, None)
+        os.environ.update(COI_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="coi_site.settings")
+        yield data, Path(folder)
+
+
+def timed_process(label: str, command: list[Any]) -> None:
+    start = time.perf_counter()
+    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{label} failed")
+    print(f"{label:<44} {time.perf_counter() - start:7.1f} s {usage.ru_maxrss / 1024:7.0f} MB", flush=True)
+
+
+def timed_command(label: str, *arguments: Any) -> None:
+    timed_process(label, [*COI, *arguments])
+
+
+def load_corpus(data: Path) -> None:
+    timed_command("load", "load", data / "corpus", data / "simulated/second_coder.csv")
+    timed_command("recluster", "recluster")
+
+
+class Visitor:
+    """An admin's browser, without the network: every middleware, query and template runs."""
+
+    def __init__(self) -> None:
+        django.setup()
+        from curation.models import Role, User
+
+        self.client = Client(headers={"Host": "localhost", "Accept-Encoding": "gzip"})
+        self.client.force_login(User.objects.create(username=uuid4().hex, role=Role.ADMIN))
+
+    def get(self, url: str) -> None:
+        response = self.client.get(url)
+        if response.status_code != 200:
+            sys.exit(f"{url} answered {response.status_code}")
+
+    def decide(self, action: str, **fields: Any) -> None:
+        """Overrides whatever it contradicts, at the cost of a second request, as a page would."""
+        body = {"key": uuid4().hex, "fields": fields}
+        response = self.client.post(f"/decide/{action}/", body, "application/json", headers={"Accept-Encoding": ""})
+        if overriding := response.json().get("overriding"):
+            response = self.client.post(f"/decide/{action}/", body | {"overriding": overriding}, "application/json")
+        if response.status_code != 200:
+            sys.exit(f"{action} answered {response.status_code}: {response.content!r}")
+
+
+class Timings:
+    def __init__(self) -> None:
+        self._samples: dict[str, list[tuple[float, int]]] = {}
+
+    @contextmanager
+    def of(self, label: str) -> Iterator[None]:
+        queries = 0
+
+        def count(execute: Callable[..., Any], *arguments: Any) -> Any:
+            nonlocal queries
+            queries += 1
+            return execute(*arguments)
+
+        start = time.perf_counter()
+        with connection.execute_wrapper(count):
+            yield
+        self._samples.setdefault(label, []).append((1000 * (time.perf_counter() - start), queries))
+
+    def report(self) -> None:
+        print(f"\n{'':<44} {'n':>4} {'median':>7} {'p95':>6} {'max ms':>7} {'queries':>8}")
+        for label, samples in self._samples.items():
+            times, queries = sorted(each for each, _ in samples), [each for _, each in samples]
+            p95, span = times[int(0.95 * (len(times) - 1) + 0.5)], f"{min(queries)}-{max(queries)}"
+            print(f"{label:<44} {len(times):>4} {statistics.median(times):7.0f} {p95:6.0f} {times[-1]:7.0f} {span:>8}")
