@@ -8,9 +8,10 @@ from curation.actions.recount import recount
 from curation.actions.regroup import Regrouping, regroup
 from curation.actions.writing import update_rows
 from curation.alignment import align
-from curation.models import Article, Decision, Dyad, Relation, Study
+from curation.models import Article, Decision, Dyad, Name, Relation, Study
 from curation.queries.codings import Coded, coded_articles
 from curation.queries.region import Region
+from linking.names.resolver import bonds_without
 
 Status = Article.Status
 
@@ -57,11 +58,15 @@ def _restate_dyads(region: Region) -> set[int]:
         # The far name may be kept apart through another that it is bound to.
         region.extend(name for dyad in dyads for name in dyad[2:4])
     set_by = {tuple(sorted(d.about)) for d in region.decisions.values() if d.kind == Decision.Kind.UNSURE}
+    marked = Name.objects.filter(id__among=region.placed).exclude(mark="").values_list("id", "mark", "credits")
+    set_aside = {name for name, mark, credits in marked if Name.sets_aside(mark, credits)}
+    ordinary = bonds_without(region.rulings, set_aside) if set_aside else region.bonds
     updates, realigned = [], set()
     for dyad, article, a, b, confident, old_state, was_unsure in dyads:
-        if region.bonds.together(a, b):
+        bonds = ordinary if set_aside.isdisjoint((a, b)) else region.bonds
+        if bonds.together(a, b):
             state = Dyad.State.CONFIRMED
-        elif region.bonds.apart(a, b):
+        elif bonds.apart(a, b):
             state = Dyad.State.REJECTED
         else:
             state = Dyad.State.AUTOMATIC if confident else Dyad.State.DOUBTFUL

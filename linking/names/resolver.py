@@ -5,8 +5,8 @@ other the newer one wins, and the older one still holds for the names that the n
 """
 
 from collections import defaultdict, deque
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import NamedTuple
 
@@ -121,6 +121,15 @@ class Bonds:
         return chains[end]
 
 
+def bonds_without(rulings: Iterable[Ruling], set_aside: Container[int]) -> Bonds:
+    """A name that is not one organisation must not tie together the organisations that it was matched with."""
+
+    def kept(lists: Sequence[Sequence[int]], least: int) -> list[list[int]]:
+        return [left for names in lists if len(left := [name for name in names if name not in set_aside]) >= least]
+
+    return Bonds(replace(ruling, together=kept(ruling.together, 2), apart=kept(ruling.apart, 1)) for ruling in rulings)
+
+
 def resolve(placed: Mapping[int, Placed], rulings: Collection[Ruling], set_aside: Mapping[int, str]) -> list[list[int]]:
     """Group the names in `placed`, which must hold every name that a ruling puts together with one of them.
 
@@ -130,6 +139,8 @@ def resolve(placed: Mapping[int, Placed], rulings: Collection[Ruling], set_aside
     aside: dict[tuple[int, str], list[int]] = defaultdict(list)
     for name, mark in set_aside.items():
         aside[bonds.find(name), mark].append(name)
+    if set_aside:
+        bonds = bonds_without(rulings, set_aside)
     ordinary = sorted(placed.keys() - set_aside.keys(), key=lambda name: (-placed[name].uses, name))
 
     for _, names in sorted(_followers(ordinary, placed, bonds).items()):
