@@ -1,7 +1,8 @@
 """The Adjudicate queue, and one article's codings laid side by side."""
 
 import hashlib
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -10,7 +11,7 @@ from rapidfuzz import fuzz
 
 from curation.alignment import Row, Tie, align, pair
 from curation.models import Article, Author, Code, Dyad, Name, Study, User
-from curation.queries.codings import Coded, coded_articles
+from curation.queries.codings import Coded, Side, coded_articles
 from curation.queries.visible import visible_codings
 from linking.text.sentences import Passage, Statement, spells
 
@@ -56,11 +57,12 @@ class Cell:
 class Line:
     """A row of the alignment, ready to show."""
 
-    # Lets the browser's draft find this row again, and only while its sides are the same.
+    # Lets the browser's draft find this row again, while its sides and the article's consensus are the same.
     key: str
     author: Author | None
     cells: list[Cell | None]
     conflicts: list[str]
+    names_differ: bool
     # The two names that may be one organisation, where the row hangs on that question.
     names: tuple[int, int] | None
     passage: Passage | None
@@ -78,9 +80,24 @@ class Line:
     @property
     def best(self) -> Cell:
         """The more used spelling, with an organisation type if any coder gave one."""
-        cells = [cell for cell in self.cells if cell]
-        usual = max(cells, key=lambda cell: cell.name.standing if cell.name else (0, False))
-        return Cell(usual.relationship, usual.name, next(filter(None, (c.organisation_type for c in cells)), None))
+        return _best([cell for cell in self.cells if cell])
+
+    @property
+    def distinct(self) -> list[Cell]:
+        """What keeping every side comes to. A tie that several coders gave is kept once, however they spelt it."""
+        ties = defaultdict(list)
+        for cell in filter(None, self.cells):
+            ties[cell.relationship, cell.name if self.names_differ else None].append(cell)
+        kept = []
+        for cells in ties.values():
+            types = list(dict.fromkeys(filter(None, (cell.organisation_type for cell in cells))))
+            kept += [replace(_best(cells), organisation_type=each) for each in types] or [_best(cells)]
+        return kept
+
+
+def _best(cells: list[Cell]) -> Cell:
+    usual = max(cells, key=lambda cell: cell.name.standing if cell.name else (0, False))
+    return Cell(usual.relationship, usual.name, next(filter(None, (c.organisation_type for c in cells)), None))
 
 
 @dataclass
@@ -109,6 +126,7 @@ def compare(article: Article, study: Study) -> Comparison | None:
     def cell(tie: Tie) -> Cell:
         return Cell(codes[tie.relationship], names.get(tie.name or 0), codes.get(tie.organisation_type or 0))
 
+    consensus = coded.consensus and coded.consensus.coding
     statement, lines = Statement(article.statement), []
     for row in align(sides, coded.linked, likeness):
         author, cells = authors.get(row.ties[0].author or 0), [tie and cell(tie) for tie in row.cells]
@@ -118,10 +136,11 @@ def compare(article: Article, study: Study) -> Comparison | None:
         passages = (statement.passage(name.text, author.name if author else "") for name in texts)
         lines.append(
             Line(
-                key=hashlib.blake2b(f"{coded.version} {row.cells}".encode(), digest_size=6).hexdigest(),
+                key=hashlib.blake2b(f"{consensus} {row.cells}".encode(), digest_size=6).hexdigest(),
                 author=author,
                 cells=cells,
                 conflicts=_conflicts(row, bool(differing and likeness(*differing) >= SPELT_ALIKE)),
+                names_differ=row.names_differ,
                 names=differing if not row.relationships_differ else None,
                 passage=next(filter(None, passages), None),
             )
@@ -133,8 +152,12 @@ def compare(article: Article, study: Study) -> Comparison | None:
 
 def _shuffled(coded: Coded) -> list[list[Tie]]:
     """In an order that is stable for the article and says nothing of who coded which side."""
-    sides = sorted(coded.sides, key=lambda side: salted_hmac("adjudication sides", str(side.coding)).digest())
-    return [side.ties for side in sides]
+
+    def place(side: Side) -> bytes:
+        # By coder, so that a corrected coding stays on its side.
+        return salted_hmac("adjudication sides", f"{coded.article} {side.coder} {side is coded.consensus}").digest()
+
+    return [side.ties for side in sorted(coded.sides, key=place)]
 
 
 def _letters(count: int) -> list[str]:

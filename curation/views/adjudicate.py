@@ -45,6 +45,7 @@ def _for_script(article: Article, comparison: Comparison) -> dict[str, Any]:
     lines = {
         line.key: {
             "sides": [cell and cell.entry(line.author) for cell in line.cells] if line.conflicts else [],
+            "both": [cell.entry(line.author) for cell in line.distinct] if line.conflicts else [],
             "best": line.best.entry(line.author),
             "names": line.names,
             "passage": line.passage,

@@ -21,7 +21,7 @@ function entries(key) {
   const [line, choice] = [data.lines[key], draft[key]];
   if (typeof choice === "object") return [choice];
   if (choice === "neither") return [];
-  if (choice === "both") return line.sides.filter(Boolean);
+  if (choice === "both") return line.both;
   return [choice === undefined || choice === "same" ? line.best : line.sides[choice]].filter(Boolean);
 }
 

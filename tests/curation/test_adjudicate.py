@@ -161,3 +161,28 @@ def test_rejecting_a_dyad_reopens_its_dispute_and_outlasts_a_recluster(client):
     assert "question" in post(client, "answer", answer="same", **pair).json()
     post(client, "undo")
     assert status("TYPO") == "agreed"
+
+
+def test_a_placeholder_does_not_merge_the_organisations_that_it_was_matched_with(tmp_path, client):
+    rows = [("P1", "ana", "Zorvane"), ("P2", "ana", "Marbrelle")]
+    load_codings(tmp_path, rows + [(article, "ben", "Unspecified entity") for article in ("P1", "P2")])
+    settle(client, "MINE", same=[[name("Zorvane").pk, name("Marbrelle").pk]])
+    post(client, "undo")
+    for article, _, text in rows:
+        assert settle(client, article, same=[[name(text).pk, name("Unspecified entity").pk]]).status_code == 200
+    assert members("Zorvane") == {"Zorvane"} and status("MINE") == "disputed"
+
+
+def test_a_corrected_coding_keeps_the_draft_of_the_rows_that_it_leaves_alone(tmp_path, client):
+    before = opened(client, "MANY")["data"]
+    load_codings(tmp_path, [row for row in ROWS if row[:2] == ("MANY", "ana") and row[2] != "Orbisant"])
+    after = opened(client, "MANY")["data"]
+    assert after["version"] != before["version"] and len(after["lines"]) == 3
+    assert all(before["lines"].get(key) == line for key, line in after["lines"].items())
+
+
+def test_keeping_a_tie_that_two_of_three_coders_spelt_differently_keeps_it_once(tmp_path, client):
+    load_codings(tmp_path, [("TYPO", "cy", "Orbisant", "Patent")])
+    lines = opened(client, "TYPO")["data"]["lines"].values()
+    kept = sorted(entry["organisation"] for line in lines for entry in line["both"])
+    assert kept == ["Orbisant", "Quillotex Pharmaceuticals"]
