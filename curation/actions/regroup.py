@@ -110,6 +110,7 @@ def _describe(
 ) -> list[Described]:
     group_of = {name: index for index, group in enumerate(groups) for name in group}
     said: dict[int, dict[str, str]] = defaultdict(dict)
+    said_of_anchor = set()
     for _, decision in sorted(region.decisions.items()):
         for shown in decision.together if decision.kind == Kind.ACCEPT else [decision.about]:
             # What was said of a cluster stays with the larger part of the names that the person saw.
@@ -120,6 +121,11 @@ def _describe(
             if not shares:
                 continue
             index = shares.most_common(1)[0][0]
+            # After a merge, what was said of the most used name outranks what was said of a part that joined it.
+            if groups[index][0] in shown:
+                said_of_anchor.add((index, decision.kind))
+            elif decision.kind == Kind.DEFER or (index, decision.kind) in said_of_anchor:
+                continue
             if decision.kind == Kind.RENAME:
                 left = any(names[n].text == decision.value and group_of.get(n) != index for n in shown if n in names)
                 said[index]["name"] = "" if left else decision.value
