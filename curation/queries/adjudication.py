@@ -95,8 +95,12 @@ class Line:
         return kept
 
 
+def _is_placeholder(name: Name) -> bool:
+    return name.mark == Name.Mark.PLACEHOLDER
+
+
 def _best(cells: list[Cell]) -> Cell:
-    usual = max(cells, key=lambda cell: cell.name.standing if cell.name else (0, False))
+    usual = max(cells, key=lambda cell: (not _is_placeholder(cell.name), *cell.name.standing) if cell.name else ())
     return Cell(usual.relationship, usual.name, next(filter(None, (c.organisation_type for c in cells)), None))
 
 
@@ -116,7 +120,8 @@ def compare(article: Article, study: Study) -> Comparison | None:
     authors = {author.pk: author for author in article.authors.defer("fields").order_by("name", "id")}
     codes = Code.objects.in_bulk()
     wanted = {tie.name for side in sides for tie in side if tie.name}
-    names = {name.pk: name for name in Name.objects.filter(id__among=wanted).only("text", "folded", "uses", "verbatim")}
+    stored = Name.objects.filter(id__among=wanted).only("text", "folded", "uses", "verbatim", "mark")
+    names = {name.pk: name for name in stored}
     doubtful = Dyad.objects.filter(article=article).values_list("run_id", "state", "name_a_id", "name_b_id")
     proposed = {(a, b) for run, state, a, b in doubtful if run == study.grouping_id and state == Dyad.State.DOUBTFUL}
 
@@ -132,6 +137,7 @@ def compare(article: Article, study: Study) -> Comparison | None:
         author, cells = authors.get(row.ties[0].author or 0), [tie and cell(tie) for tie in row.cells]
         given = sorted({tie.name for tie in row.ties if tie.name})
         differing = (given[0], given[1]) if row.names_differ and len(given) == 2 else None
+        may_be_same = not row.relationships_differ and len({_is_placeholder(names[name]) for name in given}) == 1
         texts = sorted((names[name] for name in given), key=lambda name: not spells(article.statement, name.text))
         passages = (statement.passage(name.text, author.name if author else "") for name in texts)
         lines.append(
@@ -141,7 +147,7 @@ def compare(article: Article, study: Study) -> Comparison | None:
                 cells=cells,
                 conflicts=_conflicts(row, bool(differing and likeness(*differing) >= SPELT_ALIKE)),
                 names_differ=row.names_differ,
-                names=differing if not row.relationships_differ else None,
+                names=differing if may_be_same else None,
                 passage=next(filter(None, passages), None),
             )
         )

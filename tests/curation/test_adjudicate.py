@@ -186,3 +186,10 @@ def test_keeping_a_tie_that_two_of_three_coders_spelt_differently_keeps_it_once(
     lines = opened(client, "TYPO")["data"]["lines"].values()
     kept = sorted(entry["organisation"] for line in lines for entry in line["both"])
     assert kept == ["Orbisant", "Quillotex Pharmaceuticals"]
+
+
+def test_a_placeholder_is_not_offered_as_the_same_as_a_named_organisation(tmp_path, client):
+    rows = [(f"P{n}", "ben", "Unspecified entity") for n in range(3)]
+    load_codings(tmp_path, [("P0", "ana", "Dunmarrow"), *rows])
+    [line] = opened(client, "P0")["data"]["lines"].values()
+    assert line["names"] is None and line["best"]["organisation"] == "Dunmarrow"
