@@ -13,3 +13,14 @@ def content_security_policy(get_response: Handler) -> Handler:
         return response
 
     return add_policy
+
+
+def no_stored_pages(get_response: Handler) -> Handler:
+    """The back button must show the study as it stands, and nothing of it after signing out."""
+
+    def forbid_storing(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        response.headers.setdefault("Cache-Control", "no-store")
+        return response
+
+    return forbid_storing

@@ -78,7 +78,9 @@ function renewClaimsWhileActive() {
 export function start() {
   // The mouse waits as keys do.
   document.addEventListener("click", (event) => {
-    if (hold && event.target.closest("#main button")) event.stopImmediatePropagation();
+    // The second click of a double click would land on whatever the first one brought up.
+    const doubled = event.detail > 1 && event.target.closest("[data-queue] button:not([data-repeats]), #toast button");
+    if (doubled || (hold && event.target.closest("#main button"))) event.stopImmediatePropagation();
   }, true);
   announce();
   renewClaimsWhileActive();

@@ -203,3 +203,23 @@ def test_type_mark_and_cut_by_key_and_undo_by_mouse(work):
     work.locator("#toast").get_by_role("button", name="Undo").click()
     saved(work, "Undid: Split")
     assert cluster("Zorvane").type == "corporation" and len(members("Zorvane")) == 3
+
+
+def test_a_double_click_does_not_accept_the_next_cluster_too(work):
+    visit(work, "c", "Clusters")
+    work.get_by_role("button", name="Accept").click()
+    expect(work.locator("h1")).to_have_text("Quillotex")
+    saved(work, "Accepted")
+    work.mouse.down(click_count=2)
+    work.mouse.up(click_count=2)
+    work.wait_for_timeout(300)
+    assert Decision.objects.count() == 1
+
+
+def test_going_back_does_not_ask_an_answered_dyad_again(work):
+    open_automatic_dyads(work)
+    press(work, "y")
+    saved(work, "are the same organisation")
+    visit(work, "h", "History")
+    work.go_back()
+    expect(work.locator(".dyad:not(:has([aria-pressed=true]))")).to_have_count(2, timeout=2000)
