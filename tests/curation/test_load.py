@@ -1,11 +1,13 @@
-import io
+import os
+import subprocess
 from itertools import permutations
 
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 
 from curation.models import Article, Author, Code, Coding, Name, Relation, Study, User
 from curation.queries.visible import visible_codings, visible_names
+from tests.conftest import COI
 from tests.curation.loading import ANA, ARTICLES, AUTHORS, BEN, CODINGS, export, load
 
 pytestmark = pytest.mark.django_db
@@ -188,12 +190,13 @@ def test_an_unknown_type_is_named_and_can_be_mapped_for_good(tmp_path):
     assert Study.get().codebook_version == Coding.objects.first().codebook_version == 2
 
 
-def test_the_report_survives_a_console_without_accents(tmp_path, monkeypatch):
-    console = io.TextIOWrapper(io.BytesIO(), encoding="ascii", write_through=True)
-    monkeypatch.setattr("sys.stdout", console)
+def test_the_report_survives_a_console_without_accents(tmp_path):
     (tmp_path / "flat.csv").write_text(FLAT.replace(",ana,", ",Zoë,"), encoding="utf-8")
-    call_command("load", tmp_path)
-    assert rb"Zo\xeb (new)" in console.buffer.getvalue()
+    environment = {key: value for key, value in os.environ.items() if key != "DATABASE_URL"}
+    environment |= {"PYTHONIOENCODING": "ascii", "COI_DATA_DIR": str(tmp_path / "data")}
+    environment |= {"DJANGO_SETTINGS_MODULE": "coi_site.settings"}
+    done = subprocess.run([*COI, "load", tmp_path / "flat.csv"], env=environment, capture_output=True, check=True)
+    assert rb"Zo\xeb (new)" in done.stdout
 
 
 def test_placeholders_are_marked(tmp_path):
