@@ -21,7 +21,8 @@ def _capitalised(words: Sequence[str]) -> set[str]:
 
 def _parts(words: Sequence[str]) -> list[str]:
     """The words that give an acronym its letters. "NorthStar" gives two."""
-    return [word for word in _INNER_CAPITAL.sub(" ", " ".join(words)).lower().split() if word not in STOP_WORDS]
+    parts = _INNER_CAPITAL.sub(" ", " ".join(words)).lower().split()
+    return [word for word in parts if expand(word) not in STOP_WORDS]
 
 
 def _initials(words: Sequence[str]) -> str:

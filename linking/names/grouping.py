@@ -8,10 +8,13 @@ from scipy.sparse import csr_array, eye_array, triu
 
 from linking.names.bags import Indices, Values
 from linking.names.candidates import candidate_pairs
+from linking.names.countries import MARK
 from linking.names.hac import Agglomeration
 from linking.names.linker import Linker
-from linking.names.pairs import Pairs
+from linking.names.pairs import Pairs, batches
 from linking.names.pool import Pool
+from linking.names.rules import different_subjects
+from linking.names.words import KINDS
 
 # The least average similarity at which clusters merge, by coded type. A type that is not listed is treated as "".
 DEFAULT_THRESHOLDS: Mapping[str, float] = {
@@ -26,6 +29,7 @@ DEFAULT_THRESHOLDS: Mapping[str, float] = {
     "other": 0.5,
 }
 TREE_FLOOR = 0.1
+_NATIONAL_TYPES = frozenset({"academic", "government", "hospital", "professional_association"})
 _NEGLIGIBLE = 0.01  # Most candidates score less. Leaving them unscored moves no average by more than this.
 _SURE_SLIP = 0.9
 _NEIGHBOURS_PER_SIDE = 4
@@ -69,9 +73,13 @@ def group_names(
 
     by_precedence = np.lexsort((pool.rank, -np.asarray(uses, dtype=np.int64)))
     item = np.argsort(by_precedence)
+    coded = [""] * len(pool) if types is None else types
+    countries = _home_countries(pool, coded)
     tree = Agglomeration(
-        [""] * len(pool) if types is None else [types[name] for name in by_precedence],
+        [coded[name] for name in by_precedence],
         zip(item[left].tolist(), item[right].tolist(), probability.tolist(), strict=True),
+        [countries[name] for name in by_precedence],
+        item[_rival_societies(pool, left, right)].tolist(),
     )
     tree.merge_down_to(lambda key: least.get(key, least[""]), lambda: report("Clustering", 0.85))
     group = by_precedence[[tree.representative(each) for each in item.tolist()]]
@@ -80,6 +88,24 @@ def group_names(
     neighbours = _neighbours(pool, group, (left, right, probability))
     report("Clustering", 1)
     return Grouping(group, np.where(parent < 0, -1, by_precedence[parent]), np.array(tree.level)[item], neighbours)
+
+
+def _home_countries(pool: Pool, types: Sequence[str]) -> list[frozenset[str]]:
+    """The countries that each name gives, unless it may be a company, whose national branches are one organisation."""
+    public = pool.institutional | pool.abbreviates_institution
+    return [
+        frozenset(word for word in core if word.startswith(MARK))
+        if key in _NATIONAL_TYPES or (seems_public and key != "corporation")
+        else frozenset()
+        for core, key, seems_public in zip(pool.cores, types, public, strict=True)
+    ]
+
+
+def _rival_societies(pool: Pool, left: Indices, right: Indices) -> Indices:
+    """Pairs that a vaguer name, such as "Northern Society", must not bring together. One row for each."""
+    society = pool.holds_any(KINDS["society"])
+    both = np.column_stack([left, right])[society[left] & society[right]]
+    return both[np.concatenate([np.empty(0, dtype=bool), *map(different_subjects, batches(pool, *both.T))])]
 
 
 def _score(pool: Pool, linker: Linker, evidence: Iterable[tuple[int, int, float]], report: Progress) -> Scored:

@@ -5,6 +5,7 @@ entry in the heap is an upper bound, and needs correcting only when it reaches t
 """
 
 import heapq
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 # Scores are summed as whole millionths, so that the order of additions cannot change a result.
@@ -13,9 +14,24 @@ _STEPS_PER_TICK = 20_000
 
 
 class Agglomeration:
-    """Items are numbered by precedence: the lowest member represents its cluster, and wins ties."""
+    """Items are numbered by precedence: the lowest member represents its cluster, and wins ties.
 
-    def __init__(self, types: Sequence[str], scores: Iterable[tuple[int, int, float]]) -> None:
+    However similar, clusters never merge if their `types` differ, if both have `countries` but none in common, or if
+    they hold the two sides of a pair in `apart`.
+    """
+
+    def __init__(
+        self,
+        types: Sequence[str],
+        scores: Iterable[tuple[int, int, float]],
+        countries: Sequence[frozenset[str]] = (),
+        apart: Iterable[tuple[int, int]] = (),
+    ) -> None:
+        self._countries = list(countries) or [frozenset()] * len(types)
+        self._apart = defaultdict[int, set[int]](set)
+        for a, b in apart:
+            self._apart[a].add(b)
+            self._apart[b].add(a)
         self.types = list(types)
         self.sizes = [1] * len(types)
         self.joined_to = [-1] * len(types)
@@ -66,6 +82,9 @@ class Agglomeration:
         similarity = self._totals[a][b] / (_UNIT * self.sizes[a] * self.sizes[b])
         if similarity < threshold(type_a or type_b):
             return None
+        here, there = self._countries[a], self._countries[b]
+        if (here and there and here.isdisjoint(there)) or b in self._apart.get(a, ()):
+            return None
         return (-similarity, a, b) if a < b else (-similarity, b, a)
 
     def _merge(self, survivor: int, absorbed: int, similarity: float) -> None:
@@ -73,6 +92,12 @@ class Agglomeration:
         self.level[absorbed] = similarity
         self.sizes[survivor] += self.sizes[absorbed]
         self.types[survivor] = self.types[survivor] or self.types[absorbed]
+        # Only the countries in common, or a name with two would be a bridge between them.
+        here, there = self._countries[survivor], self._countries[absorbed]
+        self._countries[survivor] = here & there or here or there
+        for other in self._apart.pop(absorbed, ()):
+            self._apart[other].add(survivor)
+            self._apart[survivor].add(other)
         kept, moved = self._totals[survivor], self._totals[absorbed]
         del kept[absorbed], moved[survivor]
         for other, total in moved.items():

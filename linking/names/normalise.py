@@ -39,6 +39,7 @@ _DOTTED_LETTERS = re.compile(r"\b(?:[A-Za-z]\.)+[A-Za-z]\b|\bA/S\b")
 STOP_WORDS = frozenset(
     {"a", "an", "and", "at", "by", "for", "from", "in", "of", "on", "the", "through", "to", "with"}
     | {"de", "degli", "del", "della", "der", "des", "di", "du", "fur", "la", "le", "van", "voor", "y"}
+    | {"das", "dei", "delle", "dos", "en", "les", "para", "per", "pour", "sur", "zur"}
 )
 
 

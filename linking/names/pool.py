@@ -15,10 +15,12 @@ from linking.names.countries import MARK
 from linking.names.normalise import expand, split_words
 from linking.names.placeholders import is_placeholder
 from linking.names.spelling import Speller
-from linking.names.words import KINDS, core_words, is_legal_form, runs, word_statistics
+from linking.names.words import INSTITUTION_WORDS, KINDS, core_words, is_legal_form, is_number, runs, word_statistics
 
 _LONGEST_ANCHOR = 7
 _ANCHOR_RARITY = 0.7
+_PARTNER_WEIGHT = 0.45
+_JOINERS = re.compile(r"/| \+ ")
 _SEPARATORS = re.compile(r"[-/,;()+–]| and | & ")
 
 
@@ -101,6 +103,23 @@ class Pool:
         """Whether each name has a word such as "ministry" or "society", whose bearers have no national branches."""
         return self.kinds.matrix @ self.kinds.per_item(lambda kind: kind != "company") > 0
 
+    def holds_any(self, words: frozenset[str]) -> NDArray[np.bool_]:
+        return np.fromiter((not words.isdisjoint(core) for core in self.cores), dtype=bool)
+
+    @cached_property
+    def institutional(self) -> NDArray[np.bool_]:
+        """`public`, or with a weaker sign such as "national" and none of being a company."""
+        company = self.kinds.matrix @ self.kinds.per_item("company".__eq__) > 0
+        return self.public | (self.holds_any(INSTITUTION_WORDS) & ~company)
+
+    @cached_property
+    def abbreviates_institution(self) -> NDArray[np.bool_]:
+        """Whether each name is a country and an acronym that fits an institution of that country: "NSC Kenya"."""
+        spelt_out = self.acronyms.spelt_out.matrix[self.institutional]
+        homes = spelt_out.T @ self.countries.matrix[self.institutional]
+        at_home = (self.acronyms.written.matrix @ homes).multiply(self.countries.matrix).sum(axis=1) > 0
+        return at_home & (self.words.sizes == 2)
+
     @cached_property
     def is_country(self) -> Values:
         return self.words.per_item(lambda word: word.startswith(MARK))
@@ -111,7 +130,7 @@ class Pool:
 
     @cached_property
     def is_number(self) -> Values:
-        return self.words.per_item(lambda word: word.isdigit() or len(word) == 1 or not word.strip("ivx"))
+        return self.words.per_item(is_number)
 
     @cached_property
     def is_kind(self) -> Values:
@@ -154,6 +173,20 @@ class Pool:
     @cached_property
     def slashed(self) -> NDArray[np.bool_]:
         return np.array(["/" in name.replace("A/S", "") for name in self.names], dtype=bool)
+
+    @cached_property
+    def partners(self) -> dict[int, list[frozenset[str]]]:
+        """For each name with a slash or a plus, the core words of the parts that could name an organisation alone."""
+        brand = dict(zip(self.words.items, self.brand * (1 - self.is_number), strict=True))
+        found = {}
+        for position, name in enumerate(self.names):
+            if len(parts := _JOINERS.split(name.replace("A/S", "AS"))) > 1:
+                typed = map(split_words, parts)
+                cores = [frozenset(self._core(words, [expand(word) for word in words])) for words in typed]
+                named = [core for core in cores if sum(brand.get(word, 0) for word in sorted(core)) >= _PARTNER_WEIGHT]
+                if len(named) > 1:
+                    found[position] = named
+        return found
 
     @cached_property
     def name_weight(self) -> Values:
@@ -208,10 +241,12 @@ class Pool:
     def listed_anchors(self) -> csr_array:
         """The anchors that punctuation or "and" sets apart in each name, as in "Acme/Zenith"."""
         rows = []
-        for name in self.names:
+        for name, whole in zip(self.names, self.cores, strict=True):
             parts = _SEPARATORS.split(name)
             typed = map(split_words, parts if len(parts) > 1 else ())
-            rows.append([" ".join(self._core(words, [expand(word) for word in words])) for words in typed])
+            cores = [self._core(words, [expand(word) for word in words]) for words in typed]
+            # The halves of "North-Star" are no list where the pool reads them as the one word "NorthStar".
+            rows.append([" ".join(core) for core in cores if not set(core).isdisjoint(whole)])
         return incidence(rows, self.anchors.items)
 
     @cached_property

@@ -1,12 +1,19 @@
 """The thesis's rules (section 3.1) that gold clusters hold too rarely to teach, and the reasons shown on screen."""
 
+from collections.abc import Sequence
+
 import numpy as np
+from rapidfuzz.distance import OSA
 
 from linking.names import features
 from linking.names.bags import Values, row_max
 from linking.names.pairs import Pairs
+from linking.names.words import KINDS, UNIT_WORDS
 
 _DOUBTFUL = 0.3  # Under every default threshold, yet high enough to be asked about.
+_CLEAR_MAJORITY = 0.7  # With a bare majority, one more spelling would decide which country a name belongs to.
+_LONGEST_PLAIN_NAME = 5
+_IDENTIFYING = 0.1  # The weight of a word in about one registry name in thirty.
 
 
 def _differ_only_in(pairs: Pairs, chosen: Values) -> np.ndarray:
@@ -19,7 +26,7 @@ def _proper(pairs: Pairs) -> np.ndarray:
 
 def _country_in_doubt(pairs: Pairs) -> np.ndarray:
     """Only a brand has national branches. Any other name keeps to the country that the pool usually gives it."""
-    at_home = (_proper(pairs) & (pairs.usual_country > 0.5)) | (features.acronym(pairs) & ~pairs.contained)
+    at_home = (_proper(pairs) & (pairs.usual_country > _CLEAR_MAJORITY)) | (features.acronym(pairs) & ~pairs.contained)
     doubt = features.different_countries(pairs) | (features.one_country(pairs) & ~at_home)
     return doubt & ((pairs.brand < 0.4) | features.either_is_public(pairs))
 
@@ -41,6 +48,51 @@ def _second_organisation(pairs: Pairs) -> np.ndarray:
     return (row_max(pairs.listed_others, fame) >= 0.5) | (row_max(pairs.other_anchors, fame) >= 0.7)
 
 
+def _joint_name(pairs: Pairs) -> np.ndarray:
+    """One name lists a partner, however little known, of which the other has no word.
+
+    Institutions are exempt, because they write their own units that way: "Sleep Council/Dream Institute".
+    """
+    pool = pairs.pool
+    found = np.zeros(len(pairs), dtype=bool)
+    for joint, other in ((pairs.short, pairs.long), (pairs.long, pairs.short)):
+        for row in np.flatnonzero(np.isin(joint, list(pool.partners)) & ~pool.institutional[other]):
+            letters = pool.core_letters[other[row]]
+            found[row] |= any(all(word not in letters for word in part) for part in pool.partners[joint[row]])
+    return found & ~features.acronym(pairs)
+
+
+def different_subjects(pairs: Pairs) -> np.ndarray:
+    """Two institutions each have an identifying word that the other lacks, and are not units of a parent they name."""
+    pool = pairs.pool
+    # Except in a society's, a long name's extra words are mostly a unit, an address or a translation.
+    wordy = (pool.words.sizes > _LONGEST_PLAIN_NAME) & ~pool.holds_any(KINDS["society"])
+    unit = pool.holds_any(UNIT_WORDS) | wordy
+    identifying = pool.weight * (1 - np.maximum(pool.is_kind, np.maximum(pool.is_place, pool.is_country)))
+    # "Northern Society" may be short for either society, while "Tolliver Trust" is the parent of its programmes.
+    vague = pool.anchors.per_item(lambda anchor: anchor.rpartition(" ")[2] in KINDS["society"] or " " not in anchor)
+    parent = row_max(pairs.shared_anchors, np.maximum(1 - vague, pool.anchor_is_defined)) > 0
+    parent |= features.shared_frequent_anchor(pairs) >= 0.7
+    found = (
+        pool.institutional[pairs.short]
+        & pool.institutional[pairs.long]
+        & ~(unit[pairs.short] | unit[pairs.long] | parent | pairs.one_slip | features.acronym(pairs))
+        & (pairs.each_has_own(identifying) >= _IDENTIFYING)
+    )
+    for row in np.flatnonzero(found):
+        found[row] = not _respelt(pool.cores[pairs.short[row]], pool.cores[pairs.long[row]])
+    return found
+
+
+def _respelt(first: Sequence[str], second: Sequence[str]) -> bool:
+    """Whether all of one name's own words are slips for, or pieces of, the other's."""
+    own = [word for word in first if word not in second], [word for word in second if word not in first]
+    return any(
+        all(word in "".join(others) or any(OSA.distance(word, other) <= 1 for other in others) for word in words)
+        for words, others in (own, own[::-1])
+    )
+
+
 def apply_rules(pairs: Pairs, probabilities: Values) -> Values:
     """Leave to a person the pairs that a rule separates, and join those that differ in nothing that identifies."""
     pool = pairs.pool
@@ -49,6 +101,8 @@ def apply_rules(pairs: Pairs, probabilities: Values) -> Values:
         | features.different_universities(pairs)
         | _country_in_doubt(pairs)
         | _second_organisation(pairs)
+        | _joint_name(pairs)
+        | different_subjects(pairs)
         | _differ_only_in(pairs, pool.is_number)
         | (_differ_only_in(pairs, pool.is_kind) & features.different_kinds(pairs))
     )
@@ -84,7 +138,8 @@ def reasons(pairs: Pairs) -> list[list[str]]:
         "different places": features.different_places(pairs) > 0,
         "different numbers or letters": apart & (features.different_numbers(pairs) > 0),
         "different kinds of body": apart & features.different_kinds(pairs),
-        "may name a second organisation": apart & _second_organisation(pairs),
+        "each has a word of its own": different_subjects(pairs),
+        "may name a second organisation": apart & (_second_organisation(pairs) | _joint_name(pairs)),
     }
     phrases = np.array(list(found), dtype=object)
     return [phrases[row].tolist() for row in np.column_stack(list(found.values()))]

@@ -11,6 +11,7 @@ from linking.names.words import runs, singular, word_statistics
 
 _SHORTEST_WORD = 6  # Shorter words one letter apart are too often different words.
 _SAFE_LENGTH = 8
+_LONG_WORD = 12
 _LONGEST_WORD = 30
 _TIMES_COMMONER = 3
 _MOST_PARTS = 3
@@ -43,6 +44,21 @@ def _slips(counts: Counter[str]) -> dict[str, str]:
             near = {other for key in deletions(word) for other in common.get(key, ())}
             if options := [(counts[other], other) for other in near if _is_slip(word, other, counts)]:
                 meant[word] = max(options)[1]
+    return meant
+
+
+def _moved_letters(counts: Counter[str]) -> dict[str, str]:
+    """In a long word a letter may stray further than a swap takes it: "Brambleklein" for "Bramblekline"."""
+    known = word_statistics().counts
+    anagrams = defaultdict(list)
+    for word in counts:
+        if _LONG_WORD <= len(word) <= _LONGEST_WORD and word.isalpha() and word.isascii():
+            anagrams[word[:_SHORTEST_WORD], "".join(sorted(word))].append(word)
+    meant: dict[str, str] = {}
+    for words in anagrams.values():
+        best = max(words, key=lambda word: (singular(word) in known, counts[word], word))
+        strays = [word for word in words if singular(word) not in known and OSA.distance(word, best) == 2]
+        meant |= dict.fromkeys(strays, best)
     return meant
 
 
@@ -106,7 +122,7 @@ def _replace(words: Sequence[str], replacements: dict[str, str]) -> list[str]:
 class Speller:
     def __init__(self, names: Sequence[Sequence[str]]) -> None:
         counts = Counter(chain.from_iterable(names))
-        self._slips = _slips(counts) | _phrase_slips(names, counts)
+        self._slips = _moved_letters(counts) | _slips(counts) | _phrase_slips(names, counts)
         self._spacings = _spacings(names, counts)
 
     def mend(self, words: Sequence[str]) -> list[str]:

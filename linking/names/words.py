@@ -1,6 +1,7 @@
 """What the linker knows about single words: which are noise, which name a kind of body, and how common each is."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -35,6 +36,18 @@ KINDS = {
     "government": _word_set("administration agency authority council government ministry"),
     "society": _word_set("academy association federation league society"),
 }
+INSTITUTION_WORDS = _word_set("bureau commission committee federal guild institute national").union(
+    *(words for kind, words in KINDS.items() if kind != "company")
+)
+UNIT_WORDS = _word_set(
+    "branch campus center chapter department division faculty laboratory program school section unit"
+)
+_ROMAN_NUMERAL = re.compile("x{0,3}(ix|iv|v?i{0,3})")
+
+
+def is_number(word: str) -> bool:
+    """Digits, a lone letter or a Roman numeral."""
+    return word.isdigit() or len(word) == 1 or bool(_ROMAN_NUMERAL.fullmatch(word))
 
 
 def runs(words: Sequence[str], length: int) -> list[str]:
