@@ -1,3 +1,3 @@
 from django.urls import include, path
 
-urlpatterns = [path("", include("curation.urls"))]
+urlpatterns = [path("", include("curation.urls")), path("", include("analysis.urls"))]

@@ -1,4 +1,5 @@
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -7,25 +8,51 @@ from django.utils.functional import SimpleLazyObject
 
 from curation.models import Role, Study, User
 
-SECTIONS = [
-    ("Adjudicate", "adjudicate", Role.CODER),
-    ("Dyads", "dyads", Role.CODER),
-    ("Clusters", "clusters", Role.CODER),
-    ("Organisations", "organisations", Role.CODER),
-    ("Articles", "articles", Role.CODER),
-    ("History", "history", Role.CODER),
-    ("Export", "exports", Role.CURATOR),
-    ("Load", "upload", Role.ADMIN),
-    ("Jobs", "jobs", Role.ADMIN),
-    ("People", "people", Role.ADMIN),
-]
+
+class Section(NamedTuple):
+    label: str
+    route: str
+    role: Role
+    # Pressed after "g".
+    key: str = ""
+    # A feature that the study does not use stays out of sight.
+    in_use: Callable[[], bool] = lambda: True
+
+
+# The queues stand in the bar itself, and the rest in menus.
+MENUS = {
+    "": [
+        Section("Adjudicate", "adjudicate", Role.CODER, "a"),
+        Section("Dyads", "dyads", Role.CODER, "d"),
+        Section("Clusters", "clusters", Role.CODER, "c"),
+    ],
+    "Browse": [
+        Section("Organisations", "organisations", Role.CODER, "o"),
+        Section("Articles", "articles", Role.CODER, "r"),
+        Section("History", "history", Role.CODER, "h"),
+    ],
+    "Quality": [],
+    "Results": [
+        Section("Export", "exports", Role.CURATOR, "e"),
+    ],
+    "Study": [
+        Section("Load", "upload", Role.ADMIN, "l"),
+        Section("Jobs", "jobs", Role.ADMIN, "j"),
+        Section("People", "people", Role.ADMIN, "p"),
+    ],
+}
 
 
 def navigation(request: HttpRequest) -> dict[str, Any]:
-    def sections() -> list[dict[str, Any]]:
+    def menus() -> list[dict[str, Any]]:
         role = request.user.role if isinstance(request.user, User) else 0
-        links = [(label, reverse(route)) for label, route, needed in SECTIONS if role >= needed]
-        return [{"label": label, "url": url, "current": request.path.startswith(url)} for label, url in links]
+        shown = []
+        for title, sections in MENUS.items():
+            urls = {each: reverse(each.route) for each in sections if role >= each.role and each.in_use()}
+            links = [(each, url, request.path.startswith(url)) for each, url in urls.items()]
+            if links:
+                shown.append({"title": title, "links": links, "current": any(link[2] for link in links)})
+        return shown
 
     # Lazy, because fragments render without the page around them.
-    return {"sections": sections, "study": SimpleLazyObject(Study.get), "csrf_cookie": settings.CSRF_COOKIE_NAME}
+    return {"menus": menus, "study": SimpleLazyObject(Study.get), "csrf_cookie": settings.CSRF_COOKIE_NAME}

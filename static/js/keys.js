@@ -7,8 +7,7 @@ const TYPING = "input:not([type=checkbox], [type=radio]), textarea, select";
 let going = false;
 
 function go(letter) {
-  const section = all(".top nav a").find((link) => link.textContent.toLowerCase().startsWith(letter));
-  (letter === "g" ? one(".brand") : section)?.click();
+  all("[data-go]").find((link) => link.dataset.go === letter)?.click();
 }
 
 function control(key, root) {
@@ -92,3 +91,4 @@ on("click", "[data-close]", (button) => button.closest("dialog").close());
 on("click", "[data-queue] button, [data-queue] input", (clicked, event) => {
   if (event.detail && !clicked.closest("dialog")) clicked.blur();
 });
+on("click", "body", (_, event) => all(".top details[open]").forEach((menu) => (menu.open = menu.contains(event.target))));
