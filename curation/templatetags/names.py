@@ -4,7 +4,7 @@ from difflib import SequenceMatcher
 from django import template
 from django.utils.html import conditional_escape, format_html
 from django.utils.safestring import SafeString, mark_safe
-from rapidfuzz import fuzz
+from rapidfuzz.distance import OSA
 
 register = template.Library()
 
@@ -13,7 +13,7 @@ register = template.Library()
 def differing_from(name: object, other: object) -> SafeString:
     """The name, with what the other lacks marked: letters where they are nearly the same, else words."""
     text, rival = str(name or ""), str(other or "")
-    close = fuzz.ratio(text, rival) >= 85
+    close = OSA.distance(text, rival) <= 2
     pieces = [list(each) if close else re.findall(r"\w+|\W", each) for each in (text, rival)]
     parts = []
     for change, start, end, _, _ in SequenceMatcher(None, pieces[0], pieces[1], autojunk=False).get_opcodes():
