@@ -19,6 +19,8 @@ class Coding(Staged):
     current = models.BooleanField(default=True)
     # For a consensus, the ids of the codings that it settles.
     settles = models.JSONField(default=list)
+    # Whether its coder was shown the model's suggestions.
+    assisted = models.BooleanField(default=False)
     blind = models.BooleanField(default=True)
     codebook_version = models.PositiveIntegerField()
     # The imported file's name, and a digest of the relations by which a second load knows them.

@@ -14,6 +14,8 @@ class User(AbstractUser):
     role = models.PositiveSmallIntegerField(choices=Role, default=Role.CODER)
     # Named in a loaded file; has no password until an admin invites that person.
     imported = models.BooleanField(default=False)
+    # The suggestion model, where it stands in as a coder.
+    is_model = models.BooleanField(default=False)
 
     @property
     def is_curator(self) -> bool:
