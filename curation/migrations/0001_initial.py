@@ -170,9 +170,16 @@ class Migration(migrations.Migration):
                 ("key", models.CharField(max_length=200)),
                 ("label", models.CharField(max_length=200)),
                 ("definition", models.TextField(blank=True)),
+                ("examples", models.JSONField(default=list)),
                 ("aliases", models.JSONField(default=list)),
                 ("about_study", models.BooleanField(default=False)),
                 ("retired", models.BooleanField(default=False)),
+                (
+                    "merged_into",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="curation.code"
+                    ),
+                ),
                 (
                     "parent",
                     models.ForeignKey(
@@ -183,6 +190,45 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["id"],
             },
+        ),
+        migrations.CreateModel(
+            name="CodeChange",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("version", models.PositiveIntegerField()),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("add", "Added"),
+                            ("edit", "Edited"),
+                            ("retire", "Retired"),
+                            ("restore", "Restored"),
+                            ("merge", "Merged"),
+                            ("unmerge", "Unmerged"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("before", models.JSONField(default=dict)),
+                ("after", models.JSONField(default=dict)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "code",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="changes", to="curation.code"
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Coding",

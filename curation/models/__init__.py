@@ -1,5 +1,5 @@
 from curation.models.articles import Article, Author
-from curation.models.codebook import Code
+from curation.models.codebook import Code, CodeChange
 from curation.models.codings import Coding, Relation
 from curation.models.decisions import Claim, Decision, Mention
 from curation.models.jobs import Job
@@ -10,6 +10,7 @@ from curation.models.study import Study
 from curation.models.uploads import Upload, UploadedFile
 
 __all__ = [
-    "Article", "Author", "Claim", "Cluster", "Code", "Coding", "Decision", "Dyad", "Invitation", "Job", "Mention",
-    "Name", "Placement", "Relation", "Role", "Run", "SignInAttempt", "Study", "Upload", "UploadedFile", "User",
+    "Article", "Author", "Claim", "Cluster", "Code", "CodeChange", "Coding", "Decision", "Dyad", "Invitation", "Job",
+    "Mention", "Name", "Placement", "Relation", "Role", "Run", "SignInAttempt", "Study", "Upload", "UploadedFile",
+    "User",
 ]  # fmt: skip
