@@ -1,45 +1,16 @@
 """Derive a region's marks and clusters from the run in use and the standing decisions. Nothing else writes them."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from django.db.models import Max
 
 from curation.actions.cluster_ids import inherit_ids
-from curation.actions.recount import leading
+from curation.actions.describe import Described, StoredName, describe
 from curation.actions.writing import insert_rows, update_rows
 from curation.models import Cluster, Decision, Name
 from curation.queries.region import Region
 from linking.names.resolver import resolve
-
-Kind = Decision.Kind
-# A lone name is worth a person's look when another is at least this likely to be the same organisation.
-WORTH_A_LOOK = 0.3
-
-
-class StoredName(NamedTuple):
-    id: int
-    text: str
-    uses: int
-    verbatim: bool
-    coded_type: str
-    looks_like_placeholder: bool
-    mark: str
-    credits: list[int]
-    cluster_id: int | None
-
-
-class Described(NamedTuple):
-    anchor_id: int
-    live: bool
-    canonical_name: str
-    type: str
-    type_decided: bool
-    size: int
-    uses: int
-    review: str
 
 
 @dataclass
@@ -61,7 +32,7 @@ def regroup(region: Region, owed_ids: Iterable[Sequence[int]] = ()) -> Regroupin
         for group in resolve(region.placed, region.rulings, set_aside)
         if (shown := [name for name in group if names[name].uses and marks[name][0] != Name.Mark.PLACEHOLDER])
     ]
-    described = _describe(groups, region, names, set_aside)
+    described = describe(groups, region, names, set_aside)
 
     rows = Cluster.objects.filter(anchor_id__among=names).order_by("-uses", "-size", "id")
     existing = {cluster: Described(*rest) for cluster, *rest in rows.values_list("id", *Described._fields)}
@@ -100,61 +71,6 @@ def _marks(region: Region, names: dict[int, StoredName]) -> dict[int, tuple[str,
         name.id: (Name.Mark.PLACEHOLDER.value if name.looks_like_placeholder else "", []) for name in names.values()
     }
     for _, decision in sorted(region.decisions.items()):
-        if decision.kind == Kind.MARK:
+        if decision.kind == Decision.Kind.MARK:
             marks |= {name: (decision.value, decision.credits) for name in decision.about if name in names}
     return marks
-
-
-def _describe(
-    groups: list[list[int]], region: Region, names: dict[int, StoredName], set_aside: dict[int, str]
-) -> list[Described]:
-    group_of = {name: index for index, group in enumerate(groups) for name in group}
-    said: dict[int, dict[str, str]] = defaultdict(dict)
-    said_of_anchor = set()
-    for _, decision in sorted(region.decisions.items()):
-        for shown in decision.together if decision.kind == Kind.ACCEPT else [decision.about]:
-            # What was said of a cluster stays with the larger part of the names that the person saw.
-            shares: Counter[int] = Counter()
-            for name in shown:
-                if name in group_of:
-                    shares[group_of[name]] += names[name].uses
-            if not shares:
-                continue
-            index = shares.most_common(1)[0][0]
-            # After a merge, what was said of the most used name outranks what was said of a part that joined it.
-            if groups[index][0] in shown:
-                said_of_anchor.add((index, decision.kind))
-            elif decision.kind == Kind.DEFER or (index, decision.kind) in said_of_anchor:
-                continue
-            if decision.kind == Kind.RENAME:
-                left = any(names[n].text == decision.value and group_of.get(n) != index for n in shown if n in names)
-                said[index]["name"] = "" if left else decision.value
-            elif decision.kind == Kind.TYPE:
-                said[index]["type"] = decision.value
-            elif decision.kind == Kind.DEFER:
-                said[index]["review"] = Cluster.Review.DEFERRED.value
-            elif decision.kind == Kind.ACCEPT and set(shown).issuperset(groups[index]):
-                said[index]["review"] = Cluster.Review.ACCEPTED.value
-
-    described = []
-    for index, group in enumerate(groups):
-        anchor, decided = names[group[0]], said.get(index, {})
-        votes: Counter[str] = Counter()
-        for name in group:
-            if names[name].coded_type:
-                votes[names[name].coded_type] += names[name].uses
-        resembles = any(p >= WORTH_A_LOOK for _, p in region.placed[anchor.id].neighbours)
-        open_question = anchor.id not in set_aside and (len(group) > 1 or resembles)
-        described.append(
-            Described(
-                anchor_id=anchor.id,
-                live=True,
-                canonical_name=decided.get("name") or anchor.text,
-                type=decided.get("type") or leading(votes),
-                type_decided=bool(decided.get("type")),
-                size=len(group),
-                uses=sum(names[name].uses for name in group),
-                review=decided.get("review") or ("waiting" if open_question else "needless"),
-            )
-        )
-    return described

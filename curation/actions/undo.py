@@ -45,7 +45,19 @@ def redo(study: Study, gesture: Gesture, decision_id: int) -> Decision:
         if Decision.objects.standing().filter(article=decision.article, consensus__isnull=False, id__gt=decision_id):
             raise Refused(f"{decision.article} has been adjudicated again since. Undo that first.")
         use_consensus(study, decision.article_id, decision.consensus_id)
-    copied = ("kind", "summary", "together", "apart", "about", "value", "credits", "article_id", "consensus_id")
+    copied = (
+        "kind",
+        "summary",
+        "together",
+        "apart",
+        "about",
+        "value",
+        "credits",
+        "bulk",
+        "article_ids",
+        "article_id",
+        "consensus_id",
+    )
     return record(study, gesture, **{field: getattr(decision, field) for field in copied})
 
 

@@ -48,7 +48,19 @@ class Migration(migrations.Migration):
                 ("live", models.BooleanField(default=True)),
                 ("canonical_name", models.TextField()),
                 ("type", models.CharField(blank=True, max_length=200)),
-                ("type_decided", models.BooleanField(default=False)),
+                (
+                    "type_source",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("decided", "Set by a person"),
+                            ("coded", "The coders’ majority"),
+                            ("predicted", "Predicted from its names"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("type_probability", models.FloatField(default=0)),
                 ("size", models.PositiveIntegerField()),
                 ("uses", models.PositiveIntegerField()),
                 (
@@ -280,6 +292,7 @@ class Migration(migrations.Migration):
                             ("rename", "Rename"),
                             ("type", "Type"),
                             ("mark", "Mark"),
+                            ("assign", "Assign"),
                             ("defer", "Defer"),
                             ("undo", "Undo"),
                         ],
@@ -294,6 +307,8 @@ class Migration(migrations.Migration):
                 ("about", models.JSONField(default=list)),
                 ("value", models.TextField(blank=True)),
                 ("credits", models.JSONField(default=list)),
+                ("bulk", models.JSONField(default=list)),
+                ("article_ids", models.JSONField(default=list)),
                 ("clusters_before", models.JSONField(default=list)),
                 ("overrides", models.JSONField(default=list)),
                 (
@@ -609,6 +624,7 @@ class Migration(migrations.Migration):
                 ("joined_to", models.BigIntegerField(null=True)),
                 ("level", models.FloatField()),
                 ("neighbours", models.JSONField(default=list)),
+                ("types", models.JSONField(default=dict)),
                 (
                     "name",
                     models.ForeignKey(
@@ -749,6 +765,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="code",
             constraint=models.UniqueConstraint(fields=("kind", "key"), name="one_code_per_key"),
+        ),
+        migrations.AddIndex(
+            model_name="decision",
+            index=models.Index(fields=["kind", "id"], name="decision_by_kind"),
         ),
         migrations.AddIndex(
             model_name="coding",

@@ -27,6 +27,7 @@ class Decision(models.Model):
         RENAME = "rename"
         TYPE = "type"
         MARK = "mark"
+        ASSIGN = "assign"
         DEFER = "defer"
         UNDO = "undo"
 
@@ -44,6 +45,10 @@ class Decision(models.Model):
     about = models.JSONField(default=list)
     value = models.TextField(blank=True)
     credits = models.JSONField(default=list)
+    # In place of `about` and `value`, for many clusters at once: pairs of a value and the names shown.
+    bulk = models.JSONField(default=list)
+    # The ids of the articles in which an ambiguous name means the organisation in `credits`.
+    article_ids = models.JSONField(default=list)
 
     article = models.ForeignKey(Article, models.PROTECT, null=True, related_name="decisions")
     consensus = models.ForeignKey(Coding, models.PROTECT, null=True, related_name="decisions")
@@ -54,6 +59,9 @@ class Decision(models.Model):
 
     objects = DecisionQuerySet.as_manager()
 
+    class Meta:
+        indexes = [models.Index(fields=["kind", "id"], name="decision_by_kind")]
+
     def __str__(self) -> str:
         return self.summary
 
@@ -61,6 +69,10 @@ class Decision(models.Model):
         """The queue item that it was made on."""
         if self.undoes:
             return self.undoes.get_absolute_url()
+        if self.kind == self.Kind.ASSIGN:
+            return reverse("meanings", args=self.about)
+        if self.bulk:
+            return reverse("types")
         if self.consensus_id:
             return reverse("adjudicate", query={"article": self.article_id})
         if self.article_id:
@@ -68,8 +80,16 @@ class Decision(models.Model):
         return reverse("clusters", query={"name": next(n[0] for n in (*self.apart, *self.together, self.about) if n)})
 
     @property
+    def values(self) -> list[tuple[str, list[int]]]:
+        """Each value that it gives, with the names that it gives it to."""
+        if self.kind == self.Kind.ACCEPT:
+            return [("", names) for names in self.together]
+        return [(self.value, self.about)] if self.about else self.bulk
+
+    @property
     def name_ids(self) -> set[int]:
-        return {name for names in (*self.together, *self.apart, self.about, self.credits) for name in names}
+        lists = (*self.apart, *self.together, *(names for _, names in self.values), self.credits)
+        return {name for names in lists for name in names}
 
 
 class Mention(models.Model):

@@ -53,12 +53,19 @@ class Cluster(models.Model):
         # One name that resembles no other.
         NEEDLESS = "needless"
 
+    class TypeSource(models.TextChoices):
+        DECIDED = "decided", "Set by a person"
+        CODED = "coded", "The coders’ majority"
+        PREDICTED = "predicted", "Predicted from its names"
+
     # The most used name. A retired id redirects to wherever that name is now, and returns if it stands alone again.
     anchor = models.ForeignKey(Name, models.PROTECT, related_name="+")
     live = models.BooleanField(default=True)
     canonical_name = models.TextField()
     type = models.CharField(max_length=200, blank=True)
-    type_decided = models.BooleanField(default=False)
+    type_source = models.CharField(max_length=20, choices=TypeSource, blank=True)
+    # Of a predicted type only.
+    type_probability = models.FloatField(default=0)
     size = models.PositiveIntegerField()
     uses = models.PositiveIntegerField()
     review = models.CharField(max_length=20, choices=Review)

@@ -41,6 +41,8 @@ class Placement(models.Model):
     level = models.FloatField()
     # Pairs of name id and probability, best first.
     neighbours = models.JSONField(default=list)
+    # The probability of each likely organisation type, going by this name alone.
+    types = models.JSONField(default=dict)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "name"], name="one_placement")]

@@ -7,7 +7,7 @@ from curation.models import Decision, Mention
 
 def history() -> QuerySet[Decision]:
     related = Decision.objects.select_related("user", "undone_by__user")
-    heavy = ("together", "apart", "about", "credits", "clusters_before")
+    heavy = ("together", "apart", "about", "credits", "bulk", "article_ids", "clusters_before")
     return related.defer(*heavy, *(f"undone_by__{field}" for field in heavy)).order_by("-id")
 
 

@@ -54,7 +54,7 @@ class Region:
             for decision in standing_decisions(found.keys()):
                 self.decisions[decision.pk] = decision
                 # Being apart moves no name, and each part of a bulk decision stands by itself.
-                for tied in (*decision.together, decision.about):
+                for tied in (*decision.together, *(names for _, names in decision.values)):
                     if not found.keys().isdisjoint(tied):
                         wanted.update(tied)
             self.__dict__.pop("bonds", None)

@@ -4,6 +4,12 @@ from curation.actions import people
 from curation.models import Role
 
 
+def open_menu_item(page, menu, item):
+    sections = page.get_by_role("navigation", name="Sections")
+    sections.get_by_text(menu, exact=True).click()
+    sections.get_by_role("link", name=item).click()
+
+
 def test_the_first_admin_joins_invites_a_coder_and_watches_a_job(live_server, page, worker):
     blocked = []
     page.on("console", lambda message: "Content Security Policy" in message.text and blocked.append(message.text))
@@ -12,13 +18,13 @@ def test_the_first_admin_joins_invites_a_coder_and_watches_a_job(live_server, pa
         page.keyboard.type(text)
         page.keyboard.press(key)
 
-    page.get_by_role("navigation", name="Sections").get_by_role("link", name="People").click()
+    open_menu_item(page, "Study", "People")
     page.get_by_label("Invite someone new").fill("<b>Bo</b>")
     page.keyboard.press("Enter")
     expect(page.locator("#new-link")).to_contain_text("/join/")
     expect(page.get_by_role("cell", name="<b>Bo</b>")).to_be_visible()
 
-    page.get_by_role("navigation", name="Sections").get_by_role("link", name="Jobs").click()
+    open_menu_item(page, "Study", "Jobs")
     page.get_by_role("button", name="Retrain").click()
     expect(page.locator("#job .notice.success")).to_contain_text("nothing to learn", ignore_case=True, timeout=90_000)
     assert blocked == []
