@@ -6,11 +6,12 @@ from django.db.models import Q
 
 from curation.actions.recount import recount
 from curation.actions.regroup import Regrouping, regroup
-from curation.actions.writing import update_rows
+from curation.actions.writing import insert_rows, update_rows
 from curation.alignment import align
-from curation.models import Article, Decision, Dyad, Name, Relation, Study
+from curation.models import Article, Decision, Dyad, Name, Relation, Settlement, Study
 from curation.queries.codings import Coded, coded_articles
 from curation.queries.region import Region
+from curation.queries.settled import Settled, settlement_of
 from linking.names.resolver import bonds_without
 
 Status = Article.Status
@@ -36,16 +37,20 @@ def follow_decisions(
 
 def settle(study: Study, article_ids: Collection[int]) -> None:
     stored = dict(Article.objects.filter(id__among=article_ids).values_list("id", "status")) if article_ids else {}
-    statuses = [(_status(coded).value, coded.article) for coded in coded_articles(stored, study.grouping_id)]
+    settled = [(coded, settlement_of(coded)) for coded in coded_articles(stored, study.grouping_id)]
+    Settlement.objects.filter(article_id__among=stored).delete()
+    insert_rows(Settlement, Settled._fields, [settlement for _, settlement in settled])
+    statuses = [(_status(coded, settlement).value, coded.article) for coded, settlement in settled]
     update_rows(Article, ["status"], [(status, article) for status, article in statuses if status != stored[article]])
 
 
-def _status(coded: Coded) -> Status:
-    sides = [set(side.ties) for side in coded.sides]
-    if any(side != sides[0] for side in sides) and not all(row.agreed for row in align(sides, coded.linked)):
+def _status(coded: Coded, settlement: Settled) -> Status:
+    sides = [side.ties for side in coded.sides]
+    if settlement.basis == Settlement.Basis.DISPUTED:
         return Status.DISPUTED
     if coded.consensus:
-        return Status.ADJUDICATED
+        contested = len(sides) > 1 and not all(row.agreed for row in align(sides, coded.linked))
+        return Status.DISPUTED if contested else Status.ADJUDICATED
     return Status.AGREED if len(sides) > 1 else Status.SINGLE
 
 

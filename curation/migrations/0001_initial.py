@@ -696,6 +696,33 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Settlement",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "basis",
+                    models.CharField(
+                        choices=[
+                            ("consensus", "Consensus"),
+                            ("only coding", "Only Coding"),
+                            ("agreed", "Agreed"),
+                            ("disputed article", "Disputed"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("coders", models.JSONField(default=list)),
+                ("ties", models.JSONField(default=list)),
+                ("spellings", models.JSONField(default=list)),
+                (
+                    "article",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="settlement", to="curation.article"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Study",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),

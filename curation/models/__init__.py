@@ -6,11 +6,32 @@ from curation.models.jobs import Job
 from curation.models.names import Cluster, Name
 from curation.models.people import Invitation, Role, SignInAttempt, User
 from curation.models.runs import Dyad, Placement, Run
+from curation.models.settlements import Settlement
 from curation.models.study import Study
 from curation.models.uploads import Upload, UploadedFile
 
 __all__ = [
-    "Article", "Author", "Claim", "Cluster", "Code", "CodeChange", "Coding", "Decision", "Dyad", "Invitation", "Job",
-    "Mention", "Name", "Placement", "Relation", "Role", "Run", "SignInAttempt", "Study", "Upload", "UploadedFile",
+    "Article",
+    "Author",
+    "Claim",
+    "Cluster",
+    "Code",
+    "CodeChange",
+    "Coding",
+    "Decision",
+    "Dyad",
+    "Invitation",
+    "Job",
+    "Mention",
+    "Name",
+    "Placement",
+    "Relation",
+    "Role",
+    "Run",
+    "Settlement",
+    "SignInAttempt",
+    "Study",
+    "Upload",
+    "UploadedFile",
     "User",
 ]  # fmt: skip

@@ -1,0 +1,26 @@
+from django.db import models
+
+from curation.models.articles import Article
+
+
+class Settlement(models.Model):
+    """A closed article's settled ties, derived by `actions.settle` and read by `queries.settled`.
+
+    One row holds them all, because every analysis reads the whole study, and so reads it ten times as fast.
+    """
+
+    class Basis(models.TextChoices):
+        CONSENSUS = "consensus"
+        ONLY_CODING = "only coding"
+        AGREED = "agreed"
+        # Only the ties that every coder found.
+        DISPUTED = "disputed article"
+
+    article = models.OneToOneField(Article, models.CASCADE, related_name="settlement")
+    basis = models.CharField(max_length=20, choices=Basis)
+    coders = models.JSONField(default=list)
+    # The ids of each `alignment.Tie` in turn, in one flat list, with 0 for none.
+    ties = models.JSONField(default=list)
+    # For each tie that the coders spelt differently, its position and then their names. The reader picks one, since
+    # the preferred spelling changes with its uses in other articles.
+    spellings = models.JSONField(default=list)
