@@ -15,7 +15,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 
+from linking.names import thesis
 from linking.names.bags import Indices, Values
 from linking.names.candidates import candidate_pairs
 from linking.names.features import feature_matrix
@@ -32,6 +34,7 @@ SLIPS = 1500
 SLIP_IMPORTANCE = 0.15
 RANDOM_PAIRS = 20_000
 PRECISION = 0.3
+THESIS_PAIRS = 1000
 # What a slot's leftover pairs are assumed to be. The rest are unrelated names.
 SLOT_SHARES = {"slip": 0.3, "variant": 0.2, "look-alike": 0.02, "random": 0.48}
 SLOT_EXAMPLES = 10_000
@@ -178,6 +181,28 @@ def gather_all(data_folder: Path) -> list[Examples]:
     return [gather(data_folder / "names", source) for source in SOURCE_IMPORTANCE]
 
 
+def train_thesis(folder: Path) -> dict[str, float]:
+    """As its section 4.1: 1,000 pairs of one organisation's names, balanced by 1,000 pairs drawn at random."""
+    rng = random.Random(0)
+    pool = Pool(sorted({tidy(row["name"]) for row in read_rows(folder / "disclosure_names.csv")}))
+    index = {name: position for position, name in enumerate(pool.names)}
+    gold = read_rows(folder / "disclosure_gold.csv")
+    owner = {index[tidy(row["name"])]: row["entity"] for row in gold if row["role"] == "member"}
+    members = defaultdict(list)
+    for name, entity in owner.items():
+        members[entity].append(name)
+    several = [names for names in members.values() if len(names) > 1]
+    same = [rng.sample(names, 2) for names in rng.choices(several, list(map(len, several)), k=THESIS_PAIRS)]
+    drawn = zip(
+        rng.choices(list(owner), k=2 * THESIS_PAIRS), rng.sample(range(len(pool)), 2 * THESIS_PAIRS), strict=True
+    )
+    different = [[a, b] for a, b in drawn if owner[a] != owner.get(b)][:THESIS_PAIRS]
+    features = thesis.feature_matrix(pool, *np.array(same + different).T)
+    model = LogisticRegression(max_iter=1000).fit(features, [1] * len(same) + [0] * len(different))
+    weights = np.r_[model.intercept_, model.coef_[0]].round(4).tolist()
+    return dict(zip(("intercept", *thesis.FEATURES), weights, strict=True))
+
+
 def write_json(path: Path, data: object) -> None:
     path.write_text(json.dumps(data, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
     print(f"Wrote {path}")
@@ -188,6 +213,7 @@ def main() -> None:
     parser.add_argument("data_folder", type=Path)
     folder = parser.parse_args().data_folder
     write_json(STATISTICS_FILE, count_words(folder / "registry" / "ror-data.zip"))
+    write_json(thesis.MODEL_FILE, train_thesis(folder / "names"))
     write_json(MODEL_FILE, train(gather_all(folder)).to_data())
 
 

@@ -3,7 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
+from linking.names import thesis
 from linking.names.grouping import group_names
 from linking.names.linker import Linker
 from linking.names.normalise import tidy
@@ -21,7 +23,11 @@ class Clustered:
 
 
 def cluster_names(
-    names: Sequence[str], counts: Sequence[int] | None = None, types: Sequence[str] | None = None
+    names: Sequence[str],
+    counts: Sequence[int] | None = None,
+    types: Sequence[str] | None = None,
+    *,
+    method: Literal["default", "thesis"] = "default",
 ) -> list[Clustered]:
     """One result for each name given. Clusters are numbered from "1", most used first."""
     tidied = [tidy(name) for name in names]
@@ -36,15 +42,14 @@ def cluster_names(
     coded = {name: max(sorted(keys), key=keys.__getitem__) for name, keys in votes.items()}
 
     pool = Pool(sorted(uses))
-    grouping = group_names(
-        pool,
-        Linker.shipped(),
-        uses=[uses[name] for name in pool.names],
-        types=[coded.get(name, "") for name in pool.names],
-    )
+    pool_uses, pool_types = [uses[name] for name in pool.names], [coded.get(name, "") for name in pool.names]
+    if method == "thesis":
+        groups = thesis.group_names(pool, uses=pool_uses, types=pool_types)
+    else:
+        groups = group_names(pool, Linker.shipped(), uses=pool_uses, types=pool_types).group
     canonical = {
         name: pool.names[group]
-        for name, group, placeholder in zip(pool.names, grouping.group, pool.placeholders, strict=True)
+        for name, group, placeholder in zip(pool.names, groups, pool.placeholders, strict=True)
         if not placeholder
     }
     totals = Counter[str]()

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array, eye_array, triu
 from linking.names.bags import Indices, Values
 from linking.names.candidates import candidate_pairs
 from linking.names.countries import MARK
+from linking.names.hac import LINKAGES as LINKAGES
 from linking.names.hac import Agglomeration
 from linking.names.linker import Linker
 from linking.names.pairs import Pairs, batches
@@ -63,6 +64,7 @@ def group_names(
     uses: Sequence[int],
     types: Sequence[str] | None = None,
     thresholds: Mapping[str, float] | None = None,
+    linkage: str = "average",
     evidence: Iterable[tuple[int, int, float]] = (),
     progress: Progress | None = None,
 ) -> Grouping:
@@ -80,6 +82,7 @@ def group_names(
         zip(item[left].tolist(), item[right].tolist(), probability.tolist(), strict=True),
         [countries[name] for name in by_precedence],
         item[_rival_societies(pool, left, right)].tolist(),
+        linkage,
     )
     tree.merge_down_to(lambda key: least.get(key, least[""]), lambda: report("Clustering", 0.85))
     group = by_precedence[[tree.representative(each) for each in item.tolist()]]

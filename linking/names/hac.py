@@ -1,16 +1,20 @@
-"""Average-link hierarchical agglomerative clustering (the thesis's Algorithm 1 and equation 2.20) on sparse scores.
+"""Hierarchical agglomerative clustering (the thesis's Algorithm 1 and equations 2.18 to 2.21) on sparse scores.
 
-An unscored pair counts as 0. A merged cluster is never closer to a third than the closer of its parts was, so a stale
-entry in the heap is an upper bound, and needs correcting only when it reaches the top.
+An unscored pair counts as 0, and clusters with no scored pair between them never merge. Except under group average, a
+merged cluster is never closer to a third than the closer of its parts was, so a stale entry in the heap is an upper
+bound, and needs correcting only when it reaches the top.
 """
 
 import heapq
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from operator import add
 
+LINKAGES = ("single", "complete", "average", "group-average")
 # Scores are summed as whole millionths, so that the order of additions cannot change a result.
 _UNIT = 1_000_000
 _STEPS_PER_TICK = 20_000
+_COMBINE: dict[str, Callable[[int, int], int]] = {"single": max, "complete": min}
 
 
 class Agglomeration:
@@ -26,7 +30,13 @@ class Agglomeration:
         scores: Iterable[tuple[int, int, float]],
         countries: Sequence[frozenset[str]] = (),
         apart: Iterable[tuple[int, int]] = (),
+        linkage: str = "average",
     ) -> None:
+        if linkage not in LINKAGES:
+            raise ValueError(f"Unknown linkage {linkage!r}. Choose from {', '.join(LINKAGES)}.")
+        self._linkage = linkage
+        self._within = [0] * len(types)
+        self._lowest = [1.0] * len(types)
         self._countries = list(countries) or [frozenset()] * len(types)
         self._apart = defaultdict[int, set[int]](set)
         for a, b in apart:
@@ -69,9 +79,11 @@ class Agglomeration:
                 heapq.heappush(heap, entry)
                 continue
             # A cluster that gains a type gains its threshold too, which may admit pairs that were refused.
-            retyped = self.types[a] != self.types[b]
+            may_rise = self.types[a] != self.types[b] or self._linkage == "group-average"
+            # Under single link the survivor inherits scores whole, and wins ties with them that the absorbed lost.
+            inherited = self._totals[b].keys() - {a} if self._linkage == "single" else ()
             self._merge(a, b, -entry[0])
-            for other in self._totals[a] if retyped else ():
+            for other in self._totals[a] if may_rise else inherited:
                 if entry := self._entry(a, other, threshold):
                     heapq.heappush(heap, entry)
 
@@ -79,7 +91,7 @@ class Agglomeration:
         type_a, type_b = self.types[a], self.types[b]
         if type_a and type_b and type_a != type_b:
             return None
-        similarity = self._totals[a][b] / (_UNIT * self.sizes[a] * self.sizes[b])
+        similarity = self._similarity(a, b)
         if similarity < threshold(type_a or type_b):
             return None
         here, there = self._countries[a], self._countries[b]
@@ -87,7 +99,20 @@ class Agglomeration:
             return None
         return (-similarity, a, b) if a < b else (-similarity, b, a)
 
+    def _similarity(self, a: int, b: int) -> float:
+        between = self._totals[a][b]
+        if self._linkage == "average":
+            return between / (_UNIT * self.sizes[a] * self.sizes[b])
+        if self._linkage == "group-average":
+            size = self.sizes[a] + self.sizes[b]
+            return 2 * (between + self._within[a] + self._within[b]) / (_UNIT * size * (size - 1))
+        return between / _UNIT
+
     def _merge(self, survivor: int, absorbed: int, similarity: float) -> None:
+        if self._linkage == "group-average":
+            self._within[survivor] += self._within[absorbed] + self._totals[survivor][absorbed]
+            # A merge recorded above the ones that it rests on would make a cut of the tree differ from clustering.
+            similarity = self._lowest[survivor] = min(similarity, self._lowest[survivor], self._lowest[absorbed])
         self.joined_to[absorbed] = self._towards_root[absorbed] = survivor
         self.level[absorbed] = similarity
         self.sizes[survivor] += self.sizes[absorbed]
@@ -100,7 +125,10 @@ class Agglomeration:
             self._apart[survivor].add(other)
         kept, moved = self._totals[survivor], self._totals[absorbed]
         del kept[absorbed], moved[survivor]
+        combine = _COMBINE.get(self._linkage, add)
+        for other in kept.keys() - moved.keys() if self._linkage == "complete" else ():
+            kept[other] = self._totals[other][survivor] = 0
         for other, total in moved.items():
             del self._totals[other][absorbed]
-            kept[other] = self._totals[other][survivor] = kept.get(other, 0) + total
+            kept[other] = self._totals[other][survivor] = combine(kept.get(other, 0), total)
         moved.clear()

@@ -5,7 +5,7 @@ import pytest
 
 from linking.names.candidates import candidate_pairs
 from linking.names.cluster_names import Clustered, cluster_names
-from linking.names.grouping import TREE_FLOOR, group_names
+from linking.names.grouping import LINKAGES, TREE_FLOOR, group_names
 from linking.names.linker import Linker
 from linking.names.pool import Pool
 
@@ -59,13 +59,16 @@ def test_row_order_changes_nothing(seed):
 
 
 @pytest.mark.parametrize("threshold", [TREE_FLOOR, 0.3, 0.7, 0.95])
-def test_a_cut_of_the_tree_equals_clustering_at_that_threshold(threshold):
-    tree = group(NAMES)
+@pytest.mark.parametrize("linkage", LINKAGES)
+def test_a_cut_of_the_tree_equals_clustering_at_that_threshold(threshold, linkage):
+    tree = group(NAMES, linkage=linkage)
 
     def root(name):
         return root(tree.joined_to[name]) if tree.level[name] >= threshold else name
 
-    assert [root(name) for name in range(len(NAMES))] == group(NAMES, thresholds={"": threshold}).group.tolist()
+    assert [root(name) for name in range(len(NAMES))] == group(
+        NAMES, thresholds={"": threshold}, linkage=linkage
+    ).group.tolist()
 
 
 def test_conflicting_types_never_merge_but_are_neighbours():

@@ -18,6 +18,9 @@ class Command(StudyCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("names", type=Path, metavar="NAMES", help="a table with name, and perhaps count and type")
         parser.add_argument("--out", type=Path, required=True, metavar="FILE", help=".csv, .tsv, .xlsx or .jsonl")
+        parser.add_argument(
+            "--method", choices=["default", "thesis"], default="default", help="thesis: the 2018 recipe, as a baseline"
+        )
 
     def run(self, **options: Any) -> None:
         out = options["out"]
@@ -31,7 +34,9 @@ class Command(StudyCommand):
 
         known = {fold(key): key for key in DEFAULT_THRESHOLDS}
         types = [known.get(fold(row.type), row.type) for row in listed]
-        results = cluster_names([row.name for row in listed], [row.uses for row in listed], types)
+        results = cluster_names(
+            [row.name for row in listed], [row.uses for row in listed], types, method=options["method"]
+        )
         rows = [(row.cell, r.cluster, r.canonical_name, r.type) for row, r in zip(listed, results, strict=True)]
         write_file(out, Sheet(("name", "cluster", "canonical_name", "type"), rows, echoes=True))
         clusters = {result.cluster for result in results} - {""}
