@@ -6,8 +6,9 @@ from typing import Any
 from rest_framework.serializers import CharField, IntegerField, ListField, Serializer
 
 from curation.actions import clusters
-from curation.actions.adjudicate import Entry, adjudicate
+from curation.actions.adjudicate import adjudicate
 from curation.actions.dyads import answer_dyad
+from curation.actions.entries import Entry
 from curation.actions.undo import redo, undo
 from curation.models import Decision
 

@@ -1,27 +1,17 @@
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from django.utils import timezone
 
-from curation.actions.clusters import LONGEST_NAME
 from curation.actions.decide import Gesture, decision_action, quoted, record
+from curation.actions.entries import Entry, check_entries
 from curation.actions.recount import name_ids, recount
 from curation.actions.settle import follow_decisions
 from curation.actions.writing import insert_rows
 from curation.alignment import pair
 from curation.errors import Refused, Stale
-from curation.models import Article, Code, Coding, Decision, Dyad, Name, Relation, Study
+from curation.models import Article, Coding, Decision, Dyad, Name, Relation, Study
 from curation.queries.codings import Coded, coded_articles
 from linking.names.normalise import tidy
-
-
-class Entry(NamedTuple):
-    """A relation as the adjudicator left it. No author means the study."""
-
-    author: int | None
-    relationship: int
-    organisation: str
-    organisation_type: int | None
 
 
 @decision_action
@@ -42,7 +32,7 @@ def adjudicate(
         raise Stale(
             f"The codings of {article} changed while you worked on it, so nothing was saved. Your choices are kept."
         )
-    _check(article, entries)
+    check_entries(article, entries, article.authors.values_list("id", flat=True))
     pairs = _coders_pairs(coded, same)
 
     consensus = Coding.objects.create(
@@ -84,20 +74,6 @@ def use_consensus(study: Study, article_id: int, consensus_id: int | None) -> No
     own = {tie for coded in (before, after) if coded.consensus for tie in coded.consensus.ties} - given
     if changed := recount({tie.name for tie in own if tie.name}):
         follow_decisions(study, changed)
-
-
-def _check(article: Article, entries: Sequence[Entry]) -> None:
-    authors = {None, *article.authors.values_list("id", flat=True)}
-    kinds = dict(Code.objects.values_list("id", "kind"))
-    for entry in entries:
-        if entry.author not in authors:
-            raise Refused(f"A relation names someone who is no author of {article}.")
-        if kinds.get(entry.relationship) != Code.Kind.RELATIONSHIP:
-            raise Refused("A relation has a relationship type that is not in the codebook.")
-        if entry.organisation_type and kinds.get(entry.organisation_type) != Code.Kind.ORGANISATION:
-            raise Refused("A relation has an organisation type that is not in the codebook.")
-        if len(entry.organisation) > LONGEST_NAME:
-            raise Refused(f"A name can have at most {LONGEST_NAME:,} characters.")
 
 
 def _coders_pairs(coded: Coded, same: Sequence[tuple[int, int]]) -> list[list[Name]]:

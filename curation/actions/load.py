@@ -85,12 +85,20 @@ class _Writer:
 
     def _stage_authors(self) -> None:
         rows = [
-            (self.article_ids[article.identifier], a.identifier, a.name, a.position, a.fields, self.job)
+            (
+                self.article_ids[article.identifier],
+                a.identifier,
+                a.name,
+                a.position,
+                a.fields,
+                article.practice,
+                self.job,
+            )
             for article in self.plan.articles
             for a in article.authors.values()
             if a.id is None
         ]
-        fields = ["article", "identifier", "name", "position", "fields", "staged_by"]
+        fields = ["article", "identifier", "name", "position", "fields", "desk_only", "staged_by"]
         self._insert(Author, fields, rows, "Storing authors", 0.35, 0.45)
 
     def _stage_codings(self) -> None:

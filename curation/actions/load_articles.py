@@ -35,6 +35,7 @@ class PlannedArticle:
     fields: Fields
     required_codings: int | None = None
     status: str = Article.Status.OPEN
+    practice: bool = False
     changed: bool = False
     authors: dict[str, PlannedAuthor] = field(default_factory=dict)
 
@@ -75,11 +76,11 @@ class Roster:
     def _read_stored(self, identifiers: Collection[str]) -> None:
         ordered = sorted(identifiers)
         for start in range(0, len(ordered), IDENTIFIERS_AT_ONCE):
-            rows = Article.objects.filter(identifier__in=ordered[start : start + IDENTIFIERS_AT_ONCE])
-            columns = ("id", "identifier", "statement", "fields", "required_codings", "status")
+            rows = Article.at_desk.filter(identifier__in=ordered[start : start + IDENTIFIERS_AT_ONCE])
+            columns = ("id", "identifier", "statement", "fields", "required_codings", "status", "desk_only")
             by_id = {row[0]: PlannedArticle(*row) for row in rows.values_list(*columns)}
             self.articles |= {article.identifier: article for article in by_id.values()}
-            authors = Author.objects.filter(article_id__among=by_id).order_by("id")
+            authors = Author.at_desk.filter(article_id__among=by_id).order_by("id")
             for row in authors.values_list("article_id", "id", "identifier", "name", "position", "fields"):
                 by_id[row[0]].authors[row[2]] = PlannedAuthor(*row[1:])
 
@@ -135,15 +136,15 @@ class Roster:
         identifier = record.identifier or f"{LOCAL}{article.identifier}:{record.name}"
         author = article.authors.setdefault(identifier, PlannedAuthor(None, identifier, record.name, None, {}))
         if article in self._by_name:
-            self._by_name[article][_name_key(author.name)].append(author)
+            self._by_name[article][name_key(author.name)].append(author)
         return author
 
     def _named(self, article: PlannedArticle, name: str) -> list[PlannedAuthor]:
         if article not in self._by_name:
             self._by_name[article] = defaultdict(list)
             for author in article.authors.values():
-                self._by_name[article][_name_key(author.name)].append(author)
-        return self._by_name[article][_name_key(name)]
+                self._by_name[article][name_key(author.name)].append(author)
+        return self._by_name[article][name_key(name)]
 
     def _report_once(self, key: tuple[str, ...], place: Place, column: str, message: str) -> None:
         if key not in self._missing:
@@ -151,7 +152,7 @@ class Roster:
             self.problems.add(place, column, message)
 
 
-def _name_key(name: str) -> str:
+def name_key(name: str) -> str:
     return fold(name) or name
 
 

@@ -141,6 +141,8 @@ class Plan:
             self.outcomes.update([BLIND] * len(outcomes[article]) if blind else outcomes[article])
 
     def _closes(self, article: PlannedArticle, held: int, new: int) -> bool:
+        if article.practice:
+            return False
         if self.require not in (None, article.required_codings):
             article.required_codings, article.changed = self.require, True
         closes = held + new >= article.required_codings if article.required_codings else new > 0

@@ -8,10 +8,11 @@ from curation.actions.recount import recount
 from curation.actions.regroup import Regrouping, regroup
 from curation.actions.writing import insert_rows, update_rows
 from curation.alignment import align
-from curation.models import Article, Decision, Dyad, Name, Relation, Settlement, Study
+from curation.models import Article, Author, Decision, Dyad, Name, Relation, Settlement, Study
 from curation.queries.codings import Coded, coded_articles
 from curation.queries.region import Region
 from curation.queries.settled import Settled, settlement_of
+from curation.queries.visible import visible_relations
 from linking.names.resolver import bonds_without
 
 Status = Article.Status
@@ -19,10 +20,20 @@ Status = Article.Status
 
 def take_in(study: Study, article_ids: Collection[int]) -> None:
     """After these articles gained or lost codings."""
+    reveal_added_authors(article_ids)
     # Superseded codings too, since their names may have lost their last use.
     used = Relation.objects.filter(coding__article_id__among=article_ids, name__isnull=False)
     changed = recount(set(used.values_list("name_id", flat=True).distinct()))
     follow_decisions(study, changed, articles=article_ids)
+
+
+def reveal_added_authors(article_ids: Collection[int]) -> None:
+    """An author whom a coder added joins the list once a coding in sight names them."""
+    if hidden := list(
+        Author.at_desk.filter(article_id__among=article_ids, desk_only=True).values_list("id", flat=True)
+    ):
+        named = visible_relations().filter(author_id__among=hidden).values("author_id")
+        Author.at_desk.filter(id__in=named).update(desk_only=False)
 
 
 def follow_decisions(

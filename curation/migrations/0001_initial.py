@@ -15,33 +15,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="Article",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("identifier", models.CharField(max_length=255, unique=True)),
-                ("statement", models.TextField()),
-                ("fields", models.JSONField(default=dict)),
-                ("required_codings", models.PositiveSmallIntegerField(null=True)),
-                (
-                    "status",
-                    models.CharField(
-                        choices=[
-                            ("open", "Waiting for codings"),
-                            ("single", "Coded once"),
-                            ("agreed", "Coders agree"),
-                            ("disputed", "To adjudicate"),
-                            ("adjudicated", "Adjudicated"),
-                        ],
-                        default="open",
-                        max_length=20,
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
-        ),
-        migrations.CreateModel(
             name="Cluster",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -170,6 +143,62 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Batch",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100, unique=True)),
+                ("required_codings", models.PositiveSmallIntegerField(default=2)),
+                ("double_share", models.PositiveSmallIntegerField(default=100)),
+                (
+                    "suggestions",
+                    models.CharField(
+                        choices=[("nobody", "Nobody"), ("one", "One of the two coders"), ("both", "Both coders")],
+                        default="nobody",
+                        max_length=10,
+                    ),
+                ),
+                ("practice", models.BooleanField(default=False)),
+                ("coders", models.ManyToManyField(blank=True, related_name="batches", to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Article",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("identifier", models.CharField(max_length=255, unique=True)),
+                ("statement", models.TextField()),
+                ("fields", models.JSONField(default=dict)),
+                ("required_codings", models.PositiveSmallIntegerField(null=True)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("open", "Waiting for codings"),
+                            ("single", "Coded once"),
+                            ("agreed", "Coders agree"),
+                            ("disputed", "To adjudicate"),
+                            ("adjudicated", "Adjudicated"),
+                        ],
+                        default="open",
+                        max_length=20,
+                    ),
+                ),
+                ("desk_only", models.BooleanField(default=False)),
+                (
+                    "batch",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="articles",
+                        to="curation.batch",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Code",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -256,6 +285,9 @@ class Migration(migrations.Migration):
                 ("digest", models.CharField(blank=True, max_length=32)),
                 ("fields", models.JSONField(default=dict)),
                 ("created_at", models.DateTimeField()),
+                ("note", models.TextField(blank=True)),
+                ("seconds", models.PositiveIntegerField(null=True)),
+                ("key", models.CharField(blank=True, max_length=80)),
                 (
                     "article",
                     models.ForeignKey(
@@ -440,6 +472,8 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(blank=True, max_length=1000)),
                 ("position", models.PositiveIntegerField(null=True)),
                 ("fields", models.JSONField(default=dict)),
+                ("added", models.BooleanField(default=False)),
+                ("desk_only", models.BooleanField(default=False)),
                 (
                     "article",
                     models.ForeignKey(
@@ -486,6 +520,8 @@ class Migration(migrations.Migration):
                 ("uses", models.PositiveIntegerField(default=0)),
                 ("verbatim", models.BooleanField(default=False)),
                 ("coded_type", models.CharField(blank=True, max_length=200)),
+                ("first_article", models.BigIntegerField(null=True)),
+                ("type_votes", models.JSONField(default=dict)),
                 (
                     "mark",
                     models.CharField(
@@ -729,6 +765,7 @@ class Migration(migrations.Migration):
                 ("thresholds", models.JSONField(default=dict)),
                 ("codebook_version", models.PositiveIntegerField(default=1)),
                 ("data_version", models.PositiveIntegerField(default=0)),
+                ("coded_at", models.DateTimeField(null=True)),
                 ("is_demo", models.BooleanField(default=False)),
                 (
                     "grouping",
@@ -770,6 +807,38 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Assignment",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("held_until", models.DateTimeField(null=True)),
+                ("assisted", models.BooleanField(default=False)),
+                ("skip_reason", models.TextField(blank=True)),
+                ("draft", models.JSONField(null=True)),
+                ("draft_version", models.CharField(blank=True, max_length=60)),
+                (
+                    "article",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="assignments",
+                        to="curation.article",
+                    ),
+                ),
+                (
+                    "coder",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="assignments",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["coder", "held_until"], name="assignment_in_hand")],
+                "constraints": [models.UniqueConstraint(fields=("article", "coder"), name="one_assignment")],
+            },
         ),
         migrations.CreateModel(
             name="Claim",

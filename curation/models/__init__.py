@@ -1,4 +1,5 @@
 from curation.models.articles import Article, Author
+from curation.models.batches import Assignment, Batch
 from curation.models.codebook import Code, CodeChange
 from curation.models.codings import Coding, Relation
 from curation.models.decisions import Claim, Decision, Mention
@@ -12,7 +13,9 @@ from curation.models.uploads import Upload, UploadedFile
 
 __all__ = [
     "Article",
+    "Assignment",
     "Author",
+    "Batch",
     "Claim",
     "Cluster",
     "Code",

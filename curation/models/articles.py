@@ -1,7 +1,10 @@
+from typing import ClassVar, Self
+
 from django.db import models
 from django.urls import reverse
 
-from curation.models.staging import Staged
+from curation.models.batches import DEFAULT_CODINGS, Batch
+from curation.models.staging import InStudy, Published, Staged
 
 
 class Article(Staged):
@@ -20,6 +23,12 @@ class Article(Staged):
     required_codings = models.PositiveSmallIntegerField(null=True)
     # Never returns to OPEN. The other values follow from codings and dyads, in `actions.settle`.
     status = models.CharField(max_length=20, choices=Status, default=Status.OPEN)
+    batch = models.ForeignKey(Batch, models.PROTECT, null=True, related_name="articles")
+    # True in a practice batch. Such an article is no part of the study, and never closes.
+    desk_only = models.BooleanField(default=False)
+
+    objects: ClassVar[InStudy[Self]] = InStudy()
+    at_desk: ClassVar[Published[Self]] = Published()
 
     class Meta(Staged.Meta):
         indexes = [*Staged.Meta.indexes, models.Index(fields=["status", "id"], name="article_by_status")]
@@ -30,6 +39,11 @@ class Article(Staged):
     def get_absolute_url(self) -> str:
         return reverse("article", args=[self.pk])
 
+    @property
+    def places(self) -> int:
+        """How many codings close it at the desk."""
+        return self.required_codings or DEFAULT_CODINGS
+
 
 class Author(Staged):
     """One line of an article's author list. The same person elsewhere has the same identifier."""
@@ -39,6 +53,13 @@ class Author(Staged):
     name = models.CharField(max_length=1000, blank=True)
     position = models.PositiveIntegerField(null=True)
     fields = models.JSONField(default=dict)
+    # Added by a coder, and so as blind as their coding.
+    added = models.BooleanField(default=False)
+    # True for a practice article's authors, and for an added one until the article closes.
+    desk_only = models.BooleanField(default=False)
+
+    objects: ClassVar[InStudy[Self]] = InStudy()
+    at_desk: ClassVar[Published[Self]] = Published()
 
     class Meta(Staged.Meta):
         constraints = [models.UniqueConstraint(fields=["article", "identifier"], name="author_once_per_article")]

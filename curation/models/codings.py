@@ -29,6 +29,10 @@ class Coding(Staged):
     # Other imported columns, from its rows that hold no relation.
     fields = models.JSONField(default=dict)
     created_at = models.DateTimeField()
+    # These three come from the Code screen: a note for the adjudicator, the time at work, and the gesture's key.
+    note = models.TextField(blank=True)
+    seconds = models.PositiveIntegerField(null=True)
+    key = models.CharField(max_length=80, blank=True)
 
 
 class Relation(models.Model):

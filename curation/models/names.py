@@ -22,6 +22,9 @@ class Name(models.Model):
     # Whether a statement spells it this way, which tells it from a coder's slip that is used as often.
     verbatim = models.BooleanField(default=False)
     coded_type = models.CharField(max_length=200, blank=True)
+    # What those two rest on, kept so that one more article is counted without reading every other use.
+    first_article = models.BigIntegerField(null=True)
+    type_votes = models.JSONField(default=dict)
     mark = models.CharField(max_length=20, choices=Mark, blank=True)
     # Ids of names whose organisations a joint name credits. An ambiguous name lists itself to keep its cluster as
     # the default.

@@ -12,6 +12,13 @@ class Published(models.Manager[Row]):
         return super().get_queryset().filter(staged_by__isnull=True)
 
 
+class InStudy(Published[Row]):
+    """Also leaves out what only the coding desk may read, which it does through `at_desk`."""
+
+    def get_queryset(self) -> models.QuerySet[Row]:
+        return super().get_queryset().filter(desk_only=False)
+
+
 class Staged(models.Model):
     staged_by = models.ForeignKey("Job", models.PROTECT, null=True, related_name="+", db_index=False)
 

@@ -10,8 +10,10 @@ class Study(models.Model):
     # Minimum similarity by organisation type, where it differs from the default.
     thresholds = models.JSONField(default=dict)
     codebook_version = models.PositiveIntegerField(default=1)
-    # Rises with each import that brings codings, so that a run can tell that it is out of date.
+    # Rises whenever codings come into sight, so that a run can tell that it is out of date.
     data_version = models.PositiveIntegerField(default=0)
+    # When a coding made here last changed the study's data. A recluster follows by itself.
+    coded_at = models.DateTimeField(null=True)
     is_demo = models.BooleanField(default=False)
 
     @classmethod

@@ -1,4 +1,7 @@
-"""The one gate to codings. While an article is open, a coding is its own coder's alone, whatever anyone's role."""
+"""The one gate to codings. While an article is open, a coding is its own coder's alone, whatever anyone's role.
+
+A practice article never closes, so its codings reach no reader of the study.
+"""
 
 from django.db.models import Q, QuerySet
 
@@ -8,7 +11,7 @@ from curation.models import Article, Coding, Name, Relation, User
 def _may_see(viewer: User | None, path: str = "") -> Q:
     unblinded = ~Q(**{f"{path}article__status": Article.Status.OPEN})
     if viewer is not None:
-        unblinded |= Q(**{f"{path}coder": viewer})
+        unblinded |= Q(**{f"{path}coder": viewer, f"{path}article__desk_only": False})
     return unblinded & Q(**{f"{path}current": True, f"{path}staged_by__isnull": True})
 
 
@@ -19,6 +22,17 @@ def visible_codings(viewer: User | None = None) -> QuerySet[Coding]:
 
 def visible_relations(viewer: User | None = None) -> QuerySet[Relation]:
     return Relation.objects.filter(_may_see(viewer, "coding__"))
+
+
+def own_codings(coder: User) -> QuerySet[Coding]:
+    """A person's own current codings, practice included."""
+    return Coding.objects.filter(coder=coder, current=True, is_consensus=False)
+
+
+def practice_codings(viewer: User) -> QuerySet[Coding]:
+    """Everyone's codings of the practice articles that the viewer has coded, and their consensuses."""
+    done = own_codings(viewer).filter(article__desk_only=True).values("article_id")
+    return Coding.objects.filter(article_id__in=done, current=True)
 
 
 def visible_names() -> QuerySet[Name]:

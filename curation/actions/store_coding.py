@@ -1,0 +1,105 @@
+"""The one way in which a coding made here, by a person or the model, is stored and closes its article."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from django.db.models import Count, Q
+from django.utils import timezone
+
+from curation.actions.entries import Entry, check_entries
+from curation.actions.load_articles import LOCAL, PlannedAuthor, name_key
+from curation.actions.load_plan import PlannedTie, digest
+from curation.actions.recount import name_ids
+from curation.actions.settle import take_in
+from curation.actions.writing import insert_rows
+from curation.errors import Refused
+from curation.formats import limits
+from curation.models import Article, Author, Coding, Relation, Study, User
+from curation.models.batches import DEFAULT_CODINGS
+from linking.names.normalise import tidy
+
+OPEN = Article.Status.OPEN
+
+
+def store_coding(study: Study, article: Article, coder: User, entries: Sequence[Entry], **details: Any) -> Coding:
+    """Call this inside `study_transaction`, with the article read there. `details` are fields of the coding.
+
+    It supersedes the coder's earlier coding of the article.
+    """
+    details.setdefault("blind", article.status == OPEN)
+    coding = write_coding(study, article, coder, entries, **details)
+    if article.status == OPEN:
+        close_full(study, [article.pk])
+    else:
+        _show(study, [article.pk])
+    return coding
+
+
+def close_full(study: Study, article_ids: Collection[int]) -> list[int]:
+    """Close those of these articles that have all the codings they require."""
+    held = Count("codings", filter=Q(codings__current=True, codings__staged_by__isnull=True))
+    rows = (
+        Article.objects.filter(id__among=article_ids).values_list("id", "status", "required_codings").annotate(n=held)
+    )
+    full = [pk for pk, status, required, count in rows if status == OPEN and count >= (required or DEFAULT_CODINGS)]
+    if full:
+        Article.objects.filter(id__among=full).update(status=Article.Status.SINGLE)
+        _show(study, full)
+    return full
+
+
+def _show(study: Study, article_ids: list[int]) -> None:
+    take_in(study, article_ids)
+    study.data_version, study.coded_at = study.data_version + len(article_ids), timezone.now()
+    study.save(update_fields=["data_version", "coded_at"])
+
+
+def write_coding(study: Study, article: Article, coder: User, entries: Sequence[Entry], **details: Any) -> Coding:
+    """The rows alone: nothing closes, and nothing is counted."""
+    named = Author.at_desk.filter(article=article, id__among={entry.author for entry in entries if entry.author})
+    identifiers = dict(named.values_list("id", "identifier"))
+    check_entries(article, entries, identifiers)
+    added = _add_authors(article, {tidy(entry.new_author) for entry in entries} - {""})
+    identifiers |= {author.pk: author.identifier for author in added.values()}
+
+    distinct: dict[tuple[int | None, int, str, int | None], Entry] = {}
+    for entry in entries:
+        author = added[name].pk if (name := tidy(entry.new_author)) else entry.author
+        distinct.setdefault((author, entry.relationship, tidy(entry.organisation), entry.organisation_type), entry)
+    subjects = {pk: PlannedAuthor(pk, identifier, "", None, {}) for pk, identifier in identifiers.items()}
+    ties = [PlannedTie(subjects.get(who or 0), how, name, name, type_, {}) for who, how, name, type_ in distinct]
+
+    whose = {"is_consensus": True} if details.get("is_consensus") else {"is_consensus": False, "coder": coder}
+    Coding.objects.filter(article=article, **whose).update(current=False)
+    coding = Coding.objects.create(
+        article=article,
+        coder=coder,
+        codebook_version=study.codebook_version,
+        digest=digest(ties, {}),
+        created_at=timezone.now(),
+        **details,
+    )
+    ids = name_ids(tie.name for tie in ties)
+    rows = [
+        (coding.pk, who, how, ids.get(name), entry.organisation, type_, *(entry.span or (None, None)))
+        for (who, how, name, type_), entry in distinct.items()
+    ]
+    fields = ["coding", "author", "relationship", "name", "typed", "organisation_type", "span_start", "span_end"]
+    insert_rows(Relation, fields, rows)
+    return coding
+
+
+def _add_authors(article: Article, names: set[str]) -> dict[str, Author]:
+    """Two coders who add the same name mean the same author."""
+    if not names:
+        return {}
+    listed = list(Author.with_staged.filter(article=article).only("identifier", "name"))
+    if len(listed) + len(names) > limits.AUTHORS_PER_ARTICLE:
+        raise Refused(f"An article can have at most {limits.AUTHORS_PER_ARTICLE:,} authors.")
+    known = {name_key(author.name): author for author in listed if author.identifier.startswith(LOCAL)}
+    for name in sorted(names):
+        if name_key(name) not in known:
+            known[name_key(name)] = Author.at_desk.create(
+                article=article, identifier=f"{LOCAL}{article.identifier}:{name}", name=name, added=True, desk_only=True
+            )
+    return {name: known[name_key(name)] for name in names}
