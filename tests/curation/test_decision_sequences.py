@@ -12,6 +12,7 @@ from curation.actions.settle import follow_decisions
 from curation.actions.undo import undo
 from curation.actions.writing import study_transaction
 from curation.models import Article, Cluster, Decision, Dyad, Name
+from curation.queries.settled import settled_ties
 from tests.curation.study import by, grouping, load_codings, recluster
 
 BRANDS = ["Zorvane", "Quillotex", "Marbrelle", "Tessidor"]
@@ -56,7 +57,8 @@ def check(decisions):
 
 
 def derived():
-    return [list(model.objects.order_by("id").values()) for model in (Name, Cluster, Dyad, Article)]
+    tables = [list(model.objects.order_by("id").values()) for model in (Name, Cluster, Dyad, Article)]
+    return [*tables, list(settled_ties())]
 
 
 @pytest.mark.parametrize("override", [False, True])

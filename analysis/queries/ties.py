@@ -1,0 +1,126 @@
+"""The one reader of ties for analyses: settled, credited to organisations, and with authors joined by identifier."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from curation.formats.headers import fold
+from curation.models import Article, Author
+from curation.queries.crediting import Crediting
+from curation.queries.settled import Ids, settled_columns
+
+STUDY = -1
+_YEAR = re.compile(r"(?<!\d)(?:1[89]|2[01])\d\d(?!\d)")
+# Other headings that give the year, from the surest.
+_DATES = ("publicationyear", "pubyear", "yearpublished", "publicationdate", "pubdate", "published", "date")
+
+
+class Publication(NamedTuple):
+    year: int | None
+    journal: str
+
+
+def publication(article_fields: Mapping[str, str]) -> Publication:
+    """An article's year and journal. A date gives its year, and text with no year in it gives none."""
+    dated = article_fields.get("year")
+    if not dated:
+        folded = {fold(heading): value for heading, value in article_fields.items()}
+        dated = next((folded[heading] for heading in _DATES if folded.get(heading)), "")
+    year = _YEAR.search(dated)
+    return Publication(int(year[0]) if year else None, " ".join(article_fields.get("journal", "").split()))
+
+
+def publications(article_ids: Collection[int] | None = None) -> dict[int, Publication]:
+    """By article id, for closed articles only."""
+    articles = Article.objects.exclude(status=Article.Status.OPEN)
+    if article_ids is not None:
+        articles = articles.filter(id__among=article_ids)
+    return {article: publication(given) for article, given in articles.values_list("id", "fields")}
+
+
+class CreditedTie(NamedTuple):
+    article: int
+    year: int | None
+    # The author's identifier, or None for the study.
+    author: str | None
+    # None where the coders gave different types.
+    relationship: int | None
+    # None for a placeholder or an unnamed organisation.
+    cluster: int | None
+
+
+@dataclass(frozen=True)
+class Ties:
+    """A position for each tie and organisation that it credits, in order of article. Ids are 0 where there is none."""
+
+    # The articles that were read, with or without ties.
+    publications: dict[int, Publication]
+    identifiers: list[str]
+    author_names: list[str]
+    # The tie's number. A joint name repeats it for each organisation.
+    tie: Ids
+    article: Ids
+    # A position in `identifiers` and `author_names`, or STUDY.
+    author: Ids
+    relationship: Ids
+    name: Ids
+    cluster: Ids
+
+    def __len__(self) -> int:
+        return len(self.tie)
+
+    def where(self, keep: NDArray[Any]) -> "Ties":
+        columns = {field.name: getattr(self, field.name) for field in fields(self)}
+        kept: dict[str, Any] = {name: each[keep] for name, each in columns.items() if isinstance(each, np.ndarray)}
+        return replace(self, **kept)
+
+    def __iter__(self) -> Iterator[CreditedTie]:
+        columns = (self.article, self.author, self.relationship, self.cluster)
+        for article, author, relationship, cluster in zip(*(column.tolist() for column in columns), strict=True):
+            identifier = None if author == STUDY else self.identifiers[author]
+            yield CreditedTie(
+                article, self.publications[article].year, identifier, relationship or None, cluster or None
+            )
+
+
+def read_ties(published: dict[int, Publication] | None = None) -> Ties:
+    """The ties of these articles, by default of all closed ones."""
+    published = publications() if published is None else published
+    settled = settled_columns(published)
+    tie, cluster = _credit(settled.name, settled.article)
+
+    lines, line_of = np.unique(settled.author, return_inverse=True)
+    authors = Author.objects.filter(id__among=lines.tolist()).order_by("id").values_list("identifier", "name")
+    positions: dict[str, int] = {}
+    names: dict[str, str] = {}
+    author_of_line = [STUDY] * (0 in lines[:1])
+    for identifier, name in authors:
+        author_of_line.append(positions.setdefault(identifier, len(positions)))
+        names[identifier] = names.get(identifier) or name
+    author = np.array(author_of_line, np.int64)[line_of]
+    columns = (settled.article, author, settled.relationship, settled.name)
+    shown = [name or identifier for identifier, name in names.items()]
+    return Ties(published, list(positions), shown, tie, *(column[tie] for column in columns), cluster)
+
+
+def _credit(name: Ids, article: Ids) -> tuple[Ids, Ids]:
+    """Each tie's number, once for every cluster that it credits and at least once, and those clusters."""
+    crediting = Crediting.current()
+    distinct, name_of = np.unique(name, return_inverse=True)
+    credited = [crediting.by_name.get(each, (0,)) for each in distinct.tolist()]
+    first = np.array([clusters[0] for clusters in credited], np.int64)[name_of]
+    special = {each for each, clusters in crediting.by_name.items() if len(clusters) > 1}
+    special |= {each for each, _ in crediting.by_article}
+    ties = np.flatnonzero(np.isin(name, list(special))).tolist()
+    exceptions = {tie: crediting.clusters(int(name[tie]), int(article[tie])) or (0,) for tie in ties}
+
+    counts = np.ones(len(name), np.int64)
+    counts[ties] = [len(clusters) for clusters in exceptions.values()]
+    cluster, starts = first.repeat(counts), counts.cumsum() - counts
+    for tie, clusters in exceptions.items():
+        cluster[starts[tie] : starts[tie] + len(clusters)] = clusters
+    return np.arange(len(name)).repeat(counts), cluster
