@@ -14,7 +14,7 @@ from curation.actions.settle import take_in
 from curation.actions.writing import insert_in_chunks, study_transaction, update_rows
 from curation.formats.batch import Batch
 from curation.jobs import Execution
-from curation.models import Article, Author, Code, Coding, Relation, Study, User
+from curation.models import Article, Author, Code, Coding, HIndex, Relation, Study, User
 
 
 def load(
@@ -52,10 +52,13 @@ class _Writer:
         self._stage_articles()
         self._stage_authors()
         self._stage_codings()
+        rows = [(*row, self.job) for row in self.plan.h_indices.rows]
+        self._insert(HIndex, ["author", "year", "value", "staged_by"], rows, "Storing h-indices", 0.7, 0.7)
 
     def publish(self, study: Study) -> None:
         plan = self.plan
-        for model in (Article, Author, Coding):
+        HIndex.objects.filter(id__among=plan.h_indices.replaced).delete()
+        for model in (Article, Author, Coding, HIndex):
             model.with_staged.filter(staged_by=self.job).update(staged_by=None)
         articles = [(a.statement, a.fields, a.required_codings, a.id) for a in plan.articles if a.id and a.changed]
         update_rows(Article, ["statement", "fields", "required_codings"], articles)

@@ -8,6 +8,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from curation.actions.load_articles import PlannedArticle, PlannedAuthor, Roster
+from curation.actions.load_h_indices import PlannedHIndices
 from curation.actions.load_types import Mapping, Types
 from curation.errors import Refused
 from curation.formats import limits
@@ -69,6 +70,8 @@ class Plan:
         self.outcomes = Counter[str]()
         self._compare(given)
         self._add_notes()
+        self.h_indices = PlannedHIndices(batch)
+        self.notes += self.h_indices.notes
 
     @property
     def reveals_codings(self) -> bool:

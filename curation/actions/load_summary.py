@@ -23,6 +23,7 @@ def changes(plan: Plan) -> list[tuple[str, str]]:
         updated = sum(row.id is not None and row.changed for row in rows)
         lines[heading] = _phrase({"new": new, "updated": updated, "unchanged": len(rows) - new - updated})
     lines["Codings"] = _phrase({words: plan.outcomes[outcome] for outcome, words in _CODINGS.items()})
+    lines["h-indices"] = _phrase(plan.h_indices.counts)
     lines["Coders"] = ", ".join(f"{name} (new)" if key in plan.new_coders else name for key, name in coders.items())
     lines["Still open"] = f"{counted(plan.waiting, 'article')}, until more codings come" if plan.waiting else ""
     return [(heading, phrase) for heading, phrase in lines.items() if phrase]
@@ -43,6 +44,7 @@ def outcome(plan: Plan) -> str:
         "article": sum(article.id is None or article.changed for article in plan.articles),
         "author": sum(author.id is None or author.changed for author in authors),
         "coding": sum(plan.outcomes[kind] for kind in (load_plan.NEW, load_plan.CORRECTED, load_plan.BLIND)),
+        "h-index value": len(plan.h_indices.rows),
         "type mapping": len(plan.types.aliases),
     }
     *most, last = [counted(count, noun) for noun, count in counts.items() if count] or [""]

@@ -53,6 +53,11 @@ class CodingRecord:
         return caseless(self.coder)
 
 
+class HIndexRecord(NamedTuple):
+    place: Place
+    value: int
+
+
 class TableSummary(NamedTuple):
     origin: str
     kind: str
@@ -64,6 +69,8 @@ class Batch:
     articles: dict[str, ArticleRecord] = field(default_factory=dict)
     authors: list[AuthorRecord] = field(default_factory=list)
     codings: list[CodingRecord] = field(default_factory=list)
+    # By author identifier and year.
+    h_indices: dict[tuple[str, int], HIndexRecord] = field(default_factory=dict)
     tables: list[TableSummary] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

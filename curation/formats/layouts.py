@@ -25,6 +25,13 @@ _TIE: Spellings = {
     "organisation_type": ("org type", "type of organisation", "entity type"),
 }
 SPELLINGS: Spellings = {**_ARTICLE, **_AUTHOR, **_TIE}
+_H_INDEX: Spellings = {
+    "author_id": (*_AUTHOR["author_id"], "auid", "id", "author"),
+    "year": (),
+    "h_index": ("hirsch index", "h score", "h"),
+}
+# Every heading by which a header row is known.
+HEADINGS: Spellings = {**_H_INDEX, **SPELLINGS}
 
 # These are stored under one spelling, so that analyses can find them.
 ARTICLE_FIELDS = ("year", "journal", "title", "abstract", "doi", "pmid", "pmcid")
@@ -32,7 +39,8 @@ AUTHOR_FIELDS = ("affiliation", "orcid")
 # Exported results name articles too, but are not about them.
 _RESULT_COLUMNS = {"namea", "cluster", "decision", "probability"}
 
-ARTICLES, AUTHORS, FLAT, CODINGS, FIELDS = KINDS = ("articles", "authors", "flat sheet", "codings", "article fields")
+KINDS = ("articles", "authors", "flat sheet", "codings", "article fields", "h-indices")
+ARTICLES, AUTHORS, FLAT, CODINGS, FIELDS, H_INDICES = KINDS
 
 
 @dataclass(frozen=True)
@@ -44,6 +52,8 @@ class Layout:
 
 
 def recognise(table: Table) -> Layout:
+    if layout := _h_indices(table):
+        return layout
     found = find_columns(table.header, SPELLINGS)
     is_result = "statement" not in found and "coder" not in found and _RESULT_COLUMNS & set(map(fold, table.header))
     has_ties = "relationship" in found or {"coder", "organisation"} <= found.keys()
@@ -75,8 +85,21 @@ def recognise(table: Table) -> Layout:
     return Layout(kind, columns, fields)
 
 
+def _h_indices(table: Table) -> Layout | None:
+    columns = find_columns(table.header, _H_INDEX)
+    others = {heading: index for index, heading in enumerate(table.header) if heading and index not in columns.values()}
+    # Beside an article's identifier or statement, an h-index is one more field of its row.
+    if "h_index" not in columns or find_columns(list(others), _ARTICLE):
+        return None
+    if missing := [column for column in _H_INDEX if column not in columns]:
+        raise BadInput(f"{table.origin}: it has h-indices, but no {' or '.join(missing)} column. {_seen(table)}")
+    return Layout(H_INDICES, columns, others)
+
+
 def unknown_kind(table: Table) -> UnknownKind:
-    return UnknownKind(f"{table.origin}: this is not a table of articles, authors or codings. {_seen(table)}")
+    return UnknownKind(
+        f"{table.origin}: this is not a table of articles, authors, codings or h-indices. {_seen(table)}"
+    )
 
 
 def _seen(table: Table) -> str:

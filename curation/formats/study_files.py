@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from curation.formats.batch import Batch
-from curation.formats.layouts import KINDS, SPELLINGS, Layout, recognise
+from curation.formats.h_indices import HIndexReader
+from curation.formats.layouts import H_INDICES, HEADINGS, KINDS, Layout, recognise
 from curation.formats.problems import BadInput, Problems, TooManyProblems, UnknownKind
 from curation.formats.study_rows import RowReader
 from curation.formats.tables import Source, Table, check_header, read_source, read_tables
@@ -49,7 +50,8 @@ def read_batch(sources: Iterable[Source], skipped: Sequence[str] = ()) -> Batch:
     # In a fixed order, so that the order in which files are given changes nothing.
     for file, table, layout in sorted(tables, key=lambda known: (KINDS.index(known[2].kind), known[0])):
         try:
-            RowReader(file, table, layout, batch, problems).read()
+            reader = HIndexReader if layout.kind == H_INDICES else RowReader
+            reader(file, table, layout, batch, problems).read()
         except TooManyProblems:
             raise
         except BadInput as error:
@@ -63,13 +65,13 @@ def read_batch(sources: Iterable[Source], skipped: Sequence[str] = ()) -> Batch:
 def _known_tables(source: Source, batch: Batch, problems: Problems) -> list[tuple[Table, Layout]]:
     known = []
     unknown: list[str] = []
-    for table in read_tables(source, SPELLINGS, problems):
+    for table in read_tables(source, HEADINGS, problems):
         try:
             known.append((table, recognise(table)))
         except UnknownKind as error:
             unknown += error.problems
             continue
-        check_header(table, SPELLINGS)
+        check_header(table, HEADINGS)
         if table.encoding and not table.encoding.startswith("utf"):
             encoding = "Mac Roman" if table.encoding == "macroman" else "Windows-1252"
             batch.notes.append(f"{table.origin} is not UTF-8, so it is read as {encoding} (Western European).")

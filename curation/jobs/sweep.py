@@ -2,7 +2,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from curation.actions.writing import CHUNK_ROWS
-from curation.models import Article, Author, Coding, Dyad, Invitation, Placement, Relation, Run, User
+from curation.models import Article, Author, Coding, Dyad, HIndex, Invitation, Placement, Relation, Run, User
 
 
 def sweep_unpublished() -> None:
@@ -13,6 +13,7 @@ def sweep_unpublished() -> None:
     _delete_in_chunks(codings)
     _delete_in_chunks(Author.with_staged.filter(staged_by__isnull=False))
     _delete_in_chunks(Article.with_staged.filter(staged_by__isnull=False))
+    _delete_in_chunks(HIndex.with_staged.filter(staged_by__isnull=False))
     _delete_in_chunks(Placement.objects.filter(run__in=runs))
     _delete_in_chunks(Dyad.objects.filter(run__in=runs))
     _delete_in_chunks(runs)

@@ -453,6 +453,28 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="HIndex",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("author", models.CharField(max_length=1300)),
+                ("year", models.PositiveSmallIntegerField()),
+                ("value", models.PositiveSmallIntegerField()),
+                (
+                    "staged_by",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="curation.job",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
         migrations.AddField(
             model_name="coding",
             name="staged_by",
@@ -865,6 +887,18 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="decision",
             index=models.Index(fields=["kind", "id"], name="decision_by_kind"),
+        ),
+        migrations.AddIndex(
+            model_name="hindex",
+            index=models.Index(
+                condition=models.Q(("staged_by__isnull", False)), fields=["staged_by"], name="hindex_staged"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="hindex",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("staged_by", None)), fields=("author", "year"), name="one_h_index"
+            ),
         ),
         migrations.AddIndex(
             model_name="coding",

@@ -3,6 +3,7 @@ from curation.models.batches import Assignment, Batch
 from curation.models.codebook import Code, CodeChange
 from curation.models.codings import Coding, Relation
 from curation.models.decisions import Claim, Decision, Mention
+from curation.models.h_indices import HIndex
 from curation.models.jobs import Job
 from curation.models.names import Cluster, Name
 from curation.models.people import Invitation, Role, SignInAttempt, User
@@ -23,6 +24,7 @@ __all__ = [
     "Coding",
     "Decision",
     "Dyad",
+    "HIndex",
     "Invitation",
     "Job",
     "Mention",

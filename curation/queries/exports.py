@@ -8,7 +8,7 @@ from django.db.models import Count, F
 
 from curation.formats.output import Cell, Sheet
 from curation.formats.problems import counted
-from curation.models import Article, Author, Code, Decision, Dyad, Name, Study, User
+from curation.models import Article, Author, Code, Decision, Dyad, HIndex, Name, Study, User
 from curation.queries.settled import settled_ties
 from curation.queries.visible import visible_codings, visible_names, visible_relations
 
@@ -51,6 +51,11 @@ def codings() -> Sheet:
 
     header = ["article_id", "coder", "author_id", "relationship", "organisation", "organisation_type", *names]
     return Sheet(header, rows())
+
+
+def h_indices() -> Sheet:
+    rows = HIndex.objects.order_by("author", "year").values_list("author", "year", "value")
+    return Sheet(["author_id", "year", "h_index"], rows.iterator())
 
 
 def dyads() -> Sheet:
@@ -170,6 +175,7 @@ EXPORTS = {
     "decisions": Export("Every decision and undo: who, when, and about which names.", decisions),
     "articles": Export("Statements and their other fields. Loads back.", articles),
     "authors": Export("Each article's authors. Loads back.", authors),
+    "h_indices": Export("Each author's h-index by year. Loads back.", h_indices),
     "codings": Export(
         "Each coder's own relations as typed, before adjudication. Loads back.", codings, [_open_left_out]
     ),

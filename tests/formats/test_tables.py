@@ -102,7 +102,7 @@ TOP = ",".join(HEADER) + "\n"
     "content, message",
     [
         ("", "team.csv: the file is empty"),
-        ("a,b\n1,2\n", "not a table of articles, authors or codings"),
+        ("a,b\n1,2\n", "not a table of articles, authors, codings or h-indices"),
         (b"%PDF-1.4\n\x00\x01", "line 2: this holds bytes that are not text"),
         (workbook({"Sheet1": [HEADER]})[:900], "not a workbook that can be read"),
         (workbook({"Sheet1": [HEADER]}, lambda sheet: sheet.write("XFD1048576", "x")), "reaches to cell XFD1048576"),
