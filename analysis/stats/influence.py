@@ -1,0 +1,141 @@
+"""Influence efficiency (the thesis's equation 6.1) for one year, tested against graphs from a null model."""
+
+import math
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import stats
+
+Integers = NDArray[np.int64]
+Floats = NDArray[np.float64]
+
+EPSILON = 1e-6
+# Progress is reported, and a cancellation noticed, after about this many swaps on each thread.
+SWAPS_AT_ONCE = 10_000_000
+
+
+class Graph:
+    """Who engaged whom. Every engaged author needs an h-index, and `h_indices` is the whole pool.
+
+    Authors and organisations are put in an order of their own, so the order in which they came changes nothing.
+    """
+
+    def __init__(self, h_indices: Mapping[str, int], engaged: Sequence[Collection[str]]) -> None:
+        numbers = {author: number for number, author in enumerate(sorted(h_indices))}
+        lists = [sorted({numbers[author] for author in authors}) for authors in engaged]
+        if not lists or not all(lists):
+            raise ValueError("A graph needs organisations, each with at least one author.")
+        # For each organisation here, its index in `engaged`.
+        self.order = sorted(range(len(lists)), key=lists.__getitem__)
+        self.h = np.array([h_indices[author] for author in numbers], np.int64)
+        self.degrees = np.array([len(lists[index]) for index in self.order], np.int64)
+        self.authors = np.array([author for index in self.order for author in lists[index]], np.int64)
+        self._starts = np.cumsum(self.degrees) - self.degrees
+
+    @property
+    def swaps(self) -> int:
+        """The thesis's equation 6.2."""
+        return math.ceil(len(self.authors) * math.log(1 / EPSILON))
+
+    def totals(self, authors: NDArray[np.integer]) -> Integers:
+        """Each organisation's sum of h-indices, if its edges led to these authors."""
+        return np.add.reduceat(self.h.take(authors), self._starts)
+
+
+def _degree_preserving(graph: Graph, seeds: list[int]) -> Iterator[Integers]:
+    from analysis.stats.shuffle import Shuffler, thread_count
+
+    # Besag and Clifford (1989): walk from the observed graph to a hub, then from the hub to each random graph. The
+    # observed graph is then one among equals, so the p-value is valid even where the walk has not mixed.
+    hub = Shuffler(graph.degrees, Shuffler(graph.degrees, graph.authors).shuffled(graph.swaps, seeds[0]))
+    threads = thread_count()
+    step = threads * max(1, SWAPS_AT_ONCE // graph.swaps)
+    with ThreadPoolExecutor(threads) as pool:
+        for start in range(1, len(seeds), step):
+            yield from pool.map(lambda seed: graph.totals(hub.shuffled(graph.swaps, seed)), seeds[start : start + step])
+
+
+def _semi_preserving(graph: Graph, seeds: list[int]) -> Iterator[Integers]:
+    # One permutation of the pool gives each organisation a uniform sample of its own size. Separate samples would too,
+    # but would lose the authors that organisations share, and so make a type's p-value too small.
+    for seed in seeds[1:]:
+        yield graph.totals(np.random.default_rng(seed).permutation(len(graph.h)).take(graph.authors))
+
+
+NULL_MODELS = {"degree": _degree_preserving, "semi": _semi_preserving}
+
+
+class Score(NamedTuple):
+    engagements: int
+    # Sums of h-indices: the organisation's own, and the greatest possible with as many engagements.
+    total: int
+    optimal: int
+    # The mean and standard deviation of the sum over the random graphs.
+    null_mean: float
+    null_deviation: float
+    p_value: float
+    # Benjamini-Hochberg, among the organisations with enough engagements. None for the others.
+    adjusted_p_value: float | None
+
+
+class Combined(NamedTuple):
+    organisations: int
+    statistic: float
+    p_value: float
+    chi_square_p_value: float
+
+
+@dataclass
+class Comparison:
+    # In the order in which the organisations were given.
+    scores: list[Score]
+    # For each organisation with enough engagements, its p-value in the observed graph and then in each random one.
+    _p_values: dict[int, Floats]
+
+    def combine(self, organisations: Collection[int]) -> Combined:
+        """Fisher's method, with the statistic ranked among its own values in the random graphs."""
+        # Sorted, so that equal sets of p-values give exactly equal sums.
+        logs = np.sort(np.log([self._p_values[index] for index in organisations]), axis=0)
+        statistics = -2 * logs.sum(axis=0)
+        p_value = np.mean(statistics >= statistics[0] * (1 - 1e-12))
+        chi_square = stats.chi2.sf(statistics[0], 2 * len(organisations))
+        return Combined(len(organisations), abs(float(statistics[0])), float(p_value), float(chi_square))
+
+
+def compare(
+    graph: Graph,
+    null_model: str,
+    *,
+    graphs: int,
+    minimum: int,
+    seed: Sequence[int],
+    progress: Callable[[float], object] = lambda fraction: None,
+) -> Comparison:
+    """Each random graph has a seed of its own and sums are whole numbers, so threads cannot change a figure."""
+    seeds = np.random.SeedSequence(list(seed)).generate_state(graphs + 1, np.uint64).tolist()
+    observed = graph.totals(graph.authors)
+    tested = np.flatnonzero(graph.degrees >= minimum)
+    kept = np.empty((graphs + 1, len(tested)), np.int64)
+    kept[0] = observed[tested]
+    as_high, sums, squares = np.zeros((3, len(observed)), np.int64)
+    for number, totals in enumerate(NULL_MODELS[null_model](graph, seeds), 1):
+        kept[number] = totals[tested]
+        excess = totals - observed
+        as_high += excess >= 0
+        sums += excess
+        squares += excess * excess
+        progress(number / graphs)
+
+    p_values = (as_high + 1) / (graphs + 1)
+    adjusted = dict(zip(tested.tolist(), stats.false_discovery_control(p_values[tested]).tolist(), strict=True))
+    optimal = np.cumsum(np.sort(graph.h)[::-1])[graph.degrees - 1]
+    deviations = np.sqrt(np.maximum(squares / graphs - (sums / graphs) ** 2, 0))
+    columns = (graph.degrees, observed, optimal, observed + sums / graphs, deviations, p_values)
+    rows = zip(*(column.tolist() for column in columns), map(adjusted.get, range(len(observed))), strict=True)
+    scores = [Score(*row) for _, row in sorted(zip(graph.order, rows, strict=True))]
+    ranks = stats.rankdata(-kept, method="max", axis=0) / (graphs + 1)
+    return Comparison(scores, {graph.order[index]: ranks[:, column] for column, index in enumerate(tested)})
