@@ -1,8 +1,9 @@
 """Line up the codings of one article, tie by tie, and name what they disagree on."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from typing import NamedTuple
 
 Pair = tuple[int, int]
@@ -110,3 +111,16 @@ def _match(rows: list[Row], ties: list[Tie], score: Likeness, linked: Container[
             row.names_differ |= not any(_same_organisation(other, tie, linked) for other in row.ties)
             row.cells[-1] = tie
             ties.remove(tie)
+
+
+def differing_names(sides: Sequence[Iterable[Tie]]) -> Iterator[tuple[set[int], set[int]]]:
+    """For each two sides, subject and relationship type: the names that only one gave, and only the other."""
+    slots: list[dict[tuple[int | None, int], set[int]]] = [defaultdict(set) for _ in sides]
+    for names, side in zip(slots, sides, strict=True):
+        for tie in side:
+            if tie.name:
+                names[tie.author, tie.relationship].add(tie.name)
+    for first, second in combinations(slots, 2):
+        for key in first.keys() & second.keys():
+            if (left := first[key] - second[key]) and (right := second[key] - first[key]):
+                yield left, right

@@ -1,9 +1,8 @@
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
-from itertools import combinations
 from typing import NamedTuple
 
-from curation.alignment import Tie, pair
+from curation.alignment import differing_names, pair
 from curation.queries.codings import closed_article_ids, coded_articles
 from curation.queries.linker import StudyNames
 from curation.queries.region import all_bonds
@@ -47,17 +46,9 @@ def find_dyads(names: StudyNames, linker: Linker) -> list[NewDyad]:
 
 
 def _slots(names: StudyNames) -> Iterator[Slot]:
-    def by_slot(ties: list[Tie]) -> dict[tuple[int | None, int], set[int]]:
-        slots = defaultdict(set)
-        for tie in ties:
-            # A name that an adjudicator typed since the pool was read is not in it.
-            if tie.name in names.index:
-                slots[tie.author, tie.relationship].add(names.index[tie.name])
-        return slots
-
     for coded in coded_articles(closed_article_ids(), None):
-        for first, second in combinations([by_slot(side.ties) for side in coded.originals], 2):
-            for key in first.keys() & second.keys():
-                left, right = first[key] - second[key], second[key] - first[key]
-                if left and right:
-                    yield Slot(coded.article, tuple(sorted(left)), tuple(sorted(right)))
+        # A name that was typed since the pool was read is not in it.
+        sides = [[tie for tie in side.ties if tie.name in names.index] for side in coded.originals]
+        for only in differing_names(sides):
+            left, right = (tuple(sorted(names.index[name] for name in side)) for side in only)
+            yield Slot(coded.article, left, right)

@@ -1,7 +1,8 @@
 """Create names, and derive their uses and coded types from the visible relations."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
 from hashlib import blake2b
 
 from anyascii import anyascii
@@ -13,6 +14,13 @@ from linking.names.placeholders import is_placeholder
 from linking.text.sentences import spells
 
 NAMES_AT_ONCE = 900
+
+
+@dataclass(slots=True)
+class Tally:
+    uses: int = 0
+    articles: set[int] = field(default_factory=set)
+    votes: Counter[str] = field(default_factory=Counter)
 
 
 def fold(text: str) -> str:
@@ -41,22 +49,51 @@ def name_ids(texts: Iterable[str]) -> dict[str, int]:
 
 def recount(names: Collection[int]) -> set[int]:
     """Bring these names' uses and coded types up to date, and return those that changed."""
+    tallies = tally(name_id__among=names)
+    return _store({name: tallies[name] for name in names})
+
+
+def recount_articles(article_ids: Collection[int], before: Mapping[int, Tally]) -> set[int]:
+    """The same for the names of these articles, given their `tally` before the change. It reads no other article."""
+    after = tally(coding__article_id__among=article_ids)
+    stored = Name.objects.filter(id__among={*before, *after}).values_list("id", "uses", "first_article", "type_votes")
+    totals, afresh = {}, set()
+    for name, uses, first, votes in stored:
+        old, new = before.get(name, Tally()), after[name]
+        if first in old.articles - new.articles:
+            afresh.add(name)
+        else:
+            articles = new.articles | ({first} if first else set())
+            totals[name] = Tally(uses - old.uses + new.uses, articles, Counter(votes) - old.votes + new.votes)
+    return _store(totals) | (recount(afresh) if afresh else set())
+
+
+def tally(**where: Collection[int]) -> defaultdict[int, Tally]:
+    """Each name's part in the visible relations that match."""
     families = Code.objects.filter(kind=Code.Kind.ORGANISATION).values_list("id", "key", "parent__key")
     family = {code: parent or key for code, key, parent in families}
-    ties = defaultdict(set)
-    votes: dict[int, Counter[str]] = defaultdict(Counter)
-    relations = visible_relations().filter(name_id__among=names)
+    tallies: defaultdict[int, Tally] = defaultdict(Tally)
+    relations = visible_relations().filter(**where)
     columns = ("name_id", "coding__article_id", "author_id", "relationship_id", "organisation_type_id")
     # A set, so that a consensus which repeats a coder changes no count.
-    for name, article, author, relationship, organisation_type in set(relations.values_list(*columns)):
-        ties[name].add((article, author, relationship))
+    rows = {row for row in relations.values_list(*columns) if row[0]}
+    for name, article, _, _ in {row[:4] for row in rows}:
+        tallies[name].uses += 1
+        tallies[name].articles.add(article)
+    for name, _, _, _, organisation_type in rows:
         if organisation_type:
-            votes[name][family[organisation_type]] += 1
-    first_article = {name: min(tie[0] for tie in used) for name, used in ties.items()}
-    statements = dict(Article.objects.filter(id__among=set(first_article.values())).values_list("id", "statement"))
-    derived, changed = ["uses", "verbatim", "coded_type"], {}
-    for name, text, *stored in Name.objects.filter(id__among=names).values_list("id", "text", *derived):
-        counted = [len(ties[name]), spells(statements.get(first_article.get(name, 0), ""), text), leading(votes[name])]
+            tallies[name].votes[family[organisation_type]] += 1
+    return tallies
+
+
+def _store(tallies: Mapping[int, Tally]) -> set[int]:
+    firsts = {name: min(each.articles, default=None) for name, each in tallies.items()}
+    articles = Article.objects.filter(id__among=set(filter(None, firsts.values())))
+    statements: dict[int | None, str] = dict(articles.values_list("id", "statement"))
+    derived, changed = ["uses", "verbatim", "coded_type", "first_article", "type_votes"], {}
+    for name, text, *stored in Name.objects.filter(id__among=tallies).values_list("id", "text", *derived):
+        each, first = tallies[name], firsts[name]
+        counted = [each.uses, spells(statements.get(first, ""), text), leading(each.votes), first, dict(each.votes)]
         if counted != stored:
             changed[name] = (*counted, name)
     update_rows(Name, derived, changed.values())

@@ -1,21 +1,24 @@
 """The one way in which a coding made here, by a person or the model, is stored and closes its article."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from django.db.models import Count, Q
 from django.utils import timezone
 
 from curation.actions.entries import Entry, check_entries
+from curation.actions.keep_linked import carry_over_dyads
 from curation.actions.load_articles import LOCAL, PlannedAuthor, name_key
 from curation.actions.load_plan import PlannedTie, digest
-from curation.actions.recount import name_ids
-from curation.actions.settle import take_in
+from curation.actions.recount import Tally, name_ids, recount_articles, tally
+from curation.actions.regroup import regroup
+from curation.actions.settle import reveal_added_authors, settle
 from curation.actions.writing import insert_rows
 from curation.errors import Refused
 from curation.formats import limits
 from curation.models import Article, Author, Coding, Relation, Study, User
 from curation.models.batches import DEFAULT_CODINGS
+from curation.queries.region import Region
 from linking.names.normalise import tidy
 
 OPEN = Article.Status.OPEN
@@ -27,11 +30,12 @@ def store_coding(study: Study, article: Article, coder: User, entries: Sequence[
     It supersedes the coder's earlier coding of the article.
     """
     details.setdefault("blind", article.status == OPEN)
+    before = {} if article.status == OPEN else tally(coding__article_id__among=[article.pk])
     coding = write_coding(study, article, coder, entries, **details)
     if article.status == OPEN:
         close_full(study, [article.pk])
     else:
-        _show(study, [article.pk])
+        _show(study, [article.pk], before)
     return coding
 
 
@@ -44,12 +48,17 @@ def close_full(study: Study, article_ids: Collection[int]) -> list[int]:
     full = [pk for pk, status, required, count in rows if status == OPEN and count >= (required or DEFAULT_CODINGS)]
     if full:
         Article.objects.filter(id__among=full).update(status=Article.Status.SINGLE)
-        _show(study, full)
+        _show(study, full, {})
     return full
 
 
-def _show(study: Study, article_ids: list[int]) -> None:
-    take_in(study, article_ids)
+def _show(study: Study, article_ids: list[int], before: Mapping[int, Tally]) -> None:
+    """As `settle.take_in`, at a cost that does not grow with how often the study uses these names."""
+    reveal_added_authors(article_ids)
+    region = Region.around(recount_articles(article_ids, before), study.grouping_id)
+    regroup(region)
+    carry_over_dyads(study, article_ids, region)
+    settle(study, article_ids)
     study.data_version, study.coded_at = study.data_version + len(article_ids), timezone.now()
     study.save(update_fields=["data_version", "coded_at"])
 

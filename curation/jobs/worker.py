@@ -14,6 +14,7 @@ from django.db import connection
 from kombu.transport.sqlalchemy import Transport
 
 from curation.actions.uploads import delete_old_uploads
+from curation.jobs.follow_coding import recluster_if_due
 from curation.jobs.queue import executions, send_next
 from curation.jobs.recovery import recover_stale_jobs
 from curation.tasks import app
@@ -55,6 +56,7 @@ def _keep_up() -> None:
         time.sleep(UPKEEP_SECONDS)
         try:
             recover_stale_jobs()
+            recluster_if_due()
             send_next()
             purge_delivered_messages()
             delete_old_uploads()

@@ -1,8 +1,8 @@
 from dataclasses import dataclass
 
-from django.db.models import Count
+from django.db.models import Count, Q
 
-from curation.models import Article, Cluster, Dyad, Study
+from curation.models import Article, Cluster, Dyad, Job, Study
 from curation.queries.clusters import live_clusters
 from curation.queries.dyads import pair_count
 
@@ -37,8 +37,19 @@ class Progress:
         return self.cluster_count - self.clusters[Cluster.Review.NEEDLESS]
 
 
+def recluster_is_owed(study: Study) -> bool:
+    """Whether articles were coded here since the last recluster that has ended was started."""
+    ended = Job.objects.filter(kind="recluster").exclude(state__in=Job.UNFINISHED)
+    return (
+        study.coded_at is not None
+        and not ended.filter(Q(started_at__gt=study.coded_at) | Q(created_at__gt=study.coded_at)).exists()
+    )
+
+
 def needs_recluster(study: Study) -> bool:
-    """Whether codings or a new model came after the run in use."""
+    """Whether codings or a new model came after the run in use, and no recluster will follow by itself."""
+    if recluster_is_owed(study):
+        return False
     run = study.grouping
     if run is None:
         return live_clusters().exists()

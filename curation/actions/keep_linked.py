@@ -1,0 +1,51 @@
+"""Give newly closed articles the dyads that the study knows already. New pairs wait for the next recluster."""
+
+from collections import Counter
+from collections.abc import Collection
+from itertools import product
+
+from curation.actions.writing import insert_rows
+from curation.alignment import Pair, differing_names, pair
+from curation.models import Dyad, Study
+from curation.queries.codings import coded_articles
+from curation.queries.region import Region
+
+_COPIED = ("probability", "confident", "reasons", "pair_uses", "state", "unsure")
+
+
+def carry_over_dyads(study: Study, article_ids: Collection[int], region: Region) -> None:
+    if study.grouping_id is None:
+        return
+    slots = Counter(
+        (coded.article, frozenset(left), frozenset(right))
+        for coded in coded_articles(article_ids, None)
+        for left, right in differing_names([side.ties for side in coded.originals])
+    )
+    if not (pairs := {pair(a, b) for _, left, right in slots for a, b in product(left, right)}):
+        return
+    known = _known(study.grouping_id, pairs, region)
+    held = Dyad.objects.filter(article_id__among=article_ids).values_list("run", "article", "name_a", "name_b")
+    wanted = set()
+    for article, left, right in slots:
+        options = [both for a, b in product(left, right) if (both := pair(a, b)) in known]
+        taken: set[int] = set()
+        for both in sorted(options, key=lambda both: (known[both][4] not in Dyad.LINKED, -(known[both][0] or 0), both)):
+            if taken.isdisjoint(both):
+                taken.update(both)
+                wanted.add((study.grouping_id, article, *both))
+    rows = [(*key, *known[key[2], key[3]]) for key in sorted(wanted - set(held))]
+    insert_rows(Dyad, ["run", "article", "name_a", "name_b", *_COPIED], rows)
+
+
+def _known(run: int, pairs: set[Pair], region: Region) -> dict[Pair, tuple]:
+    """What the run says of each pair in another article, or else that people have bound it together."""
+    region.extend(name for both in pairs for name in both)
+    known: dict[Pair, tuple] = {
+        both: (None, False, [], 1, Dyad.State.CONFIRMED.value, False) for both in pairs if region.bonds.together(*both)
+    }
+    # The run is tested here because SQLite would otherwise walk the queue's index, which holds the whole run.
+    among = Dyad.objects.filter(name_a_id__among={a for a, _ in pairs}, name_b_id__among={b for _, b in pairs})
+    rows = among.values_list("run", "name_a", "name_b", "id")
+    examples = {(a, b): pk for of_run, a, b, pk in rows if of_run == run and (a, b) in pairs}
+    found = Dyad.objects.filter(id__among=examples.values()).values_list("name_a", "name_b", *_COPIED)
+    return known | {(row[0], row[1]): row[2:] for row in found}
