@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from curation.errors import Refused
 from curation.formats.cells import guard, pieces
@@ -31,7 +31,8 @@ class Sheet:
 class Format(NamedTuple):
     label: str
     media_type: str
-    write: Callable[[Sheet], Iterator[bytes]]
+    # Takes a `Sheet`, or the kind of one that the format needs.
+    write: Callable[[Any], Iterator[bytes]]
 
 
 def _delimited(sheet: Sheet, separator: str) -> Iterator[bytes]:
@@ -107,10 +108,10 @@ FORMATS = {
 }
 
 
-def format_for(path: Path) -> Format:
+def format_for(path: Path, formats: dict[str, Format] = FORMATS) -> Format:
     """Also checks the destination, so call it before any long work."""
-    if (found := FORMATS.get(path.suffix.lower().removeprefix("."))) is None:
-        raise Refused(f"{path}: the extension picks the format, and must be one of .{', .'.join(FORMATS)}.")
+    if (found := formats.get(path.suffix.lower().removeprefix("."))) is None:
+        raise Refused(f"{path}: the extension picks the format, and must be one of .{', .'.join(formats)}.")
     if path.is_dir():
         raise Refused(f"{path}: this is a folder.")
     if not path.parent.is_dir():
@@ -118,9 +119,9 @@ def format_for(path: Path) -> Format:
     return found
 
 
-def write_file(path: Path, sheet: Sheet) -> None:
+def write_file(path: Path, sheet: Sheet, formats: dict[str, Format] = FORMATS) -> None:
     """The file appears whole or not at all, and an earlier one stays until then."""
-    chunks = format_for(path).write(sheet)
+    chunks = format_for(path, formats).write(sheet)
     unfinished = path.with_name(f".{secrets.token_hex(8)}.part")
     try:
         with unfinished.open("xb") as file:

@@ -770,6 +770,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("coders", models.JSONField(default=list)),
+                ("left_out", models.PositiveIntegerField(default=0)),
                 ("ties", models.JSONField(default=list)),
                 ("spellings", models.JSONField(default=list)),
                 (

@@ -19,6 +19,8 @@ class Settlement(models.Model):
     article = models.OneToOneField(Article, models.CASCADE, related_name="settlement")
     basis = models.CharField(max_length=20, choices=Basis)
     coders = models.JSONField(default=list)
+    # How many ties only some coders found, and so wait for an adjudicator.
+    left_out = models.PositiveIntegerField(default=0)
     # The ids of each `alignment.Tie` in turn, in one flat list, with 0 for none.
     ties = models.JSONField(default=list)
     # For each tie that the coders spelt differently, its position and then their names. The reader picks one, since

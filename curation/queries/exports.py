@@ -4,11 +4,14 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import Count, F
+from django.db.models import F
+from django.utils.module_loading import import_string
 
-from curation.formats.output import Cell, Sheet
+from curation.formats.graphs import GRAPH_FORMATS
+from curation.formats.output import FORMATS, Cell, Format, Sheet
 from curation.formats.problems import counted
 from curation.models import Article, Author, Code, Decision, Dyad, HIndex, Name, Study, User
+from curation.queries.provisional import article_statuses, provisional
 from curation.queries.settled import settled_ties
 from curation.queries.visible import visible_codings, visible_names, visible_relations
 
@@ -129,23 +132,9 @@ def decisions() -> Sheet:
     return Sheet(header.split(), rows())
 
 
-def _statuses() -> dict[str, int]:
-    return dict(Article.objects.values_list("status").annotate(Count("id")).order_by())
-
-
 def _open_left_out() -> str:
-    waiting = _statuses().get(Article.Status.OPEN)
+    waiting = article_statuses().get(Article.Status.OPEN)
     return f"It leaves out {counted(waiting, 'open article')}, since coding is blind." if waiting else ""
-
-
-def _provisional() -> str:
-    statuses = _statuses()
-    gaps = {
-        Article.Status.OPEN: "{}",
-        Article.Status.DISPUTED: "the ties that only some coders found in {}",
-    }
-    parts = [gap.format(counted(statuses[s], f"{s.value} article")) for s, gap in gaps.items() if s in statuses]
-    return f"Provisional: it leaves out {', and '.join(parts)}, of {sum(statuses.values()):,} in all." if parts else ""
 
 
 def _awaits_recluster() -> str:
@@ -159,6 +148,7 @@ class Export(NamedTuple):
     sheet: Callable[[], Sheet]
     # Each says what the export now lacks, or nothing.
     checks: Sequence[Callable[[], str]] = ()
+    formats: dict[str, Format] = FORMATS
 
     def caveats(self) -> list[str]:
         return [caveat for check in self.checks if (caveat := check())]
@@ -168,7 +158,14 @@ EXPORTS = {
     "relations": Export(
         "The settled ties, each with its organisation, its basis and its coders.",
         relations,
-        [_provisional, _awaits_recluster],
+        [provisional, _awaits_recluster],
+    ),
+    "network": Export(
+        "An edge for each author or study and each organisation that it is tied to, weighted by articles.",
+        # By dotted path, since the analysis app builds on this one.
+        lambda: import_string("analysis.queries.network_export.whole_network")(),
+        [provisional, _awaits_recluster],
+        FORMATS | GRAPH_FORMATS,
     ),
     "clusters": Export("Every name, with its cluster, canonical name and type.", clusters, [_awaits_recluster]),
     "dyads": Export("Two coders' differing names for one organisation, by article.", dyads, [_awaits_recluster]),

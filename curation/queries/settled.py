@@ -27,6 +27,7 @@ class Settled(NamedTuple):
     article: int
     basis: str
     coders: list[int]
+    left_out: int
     ties: list[int]
     spellings: list[list[int]]
 
@@ -54,7 +55,10 @@ def settlement_of(coded: Coded) -> Settled:
         basis = Basis.CONSENSUS if coded.consensus else Basis.ONLY_CODING
     else:
         basis = Basis.AGREED if agreed else Basis.DISPUTED
-    return Settled(coded.article, basis.value, [side.coder for side in sides], ties, spellings)
+    left_out = len(rows) - len(ties) // _WIDTH
+    if coded.consensus and len(coded.sides) > 1:
+        left_out = sum(row.cells[0] is None for row in align([side.ties for side in coded.sides], coded.linked))
+    return Settled(coded.article, basis.value, [side.coder for side in sides], left_out, ties, spellings)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from django.urls import path
 from django.utils.http import content_disposition_header
 
 from curation.errors import Refused
-from curation.formats.output import FORMATS
+from curation.formats.output import Format, Sheet
 from curation.models import Article, Role
 from curation.queries.exports import EXPORTS
 from curation.views.access import SignedInRequest, needs
@@ -15,23 +15,27 @@ from curation.views.access import SignedInRequest, needs
 
 @needs(Role.CURATOR)
 def export_list(request: SignedInRequest) -> HttpResponse:
-    context = {"exports": EXPORTS, "formats": FORMATS, "has_articles": Article.objects.exists()}
+    context = {"exports": EXPORTS, "has_articles": Article.objects.exists()}
     return render(request, "export/list.html", context)
 
 
 @needs(Role.CURATOR)
 def download(request: SignedInRequest, what: str, extension: str) -> HttpResponseBase:
-    if what not in EXPORTS or extension not in FORMATS:
+    if what not in EXPORTS or extension not in EXPORTS[what].formats:
         raise Http404
-    chunks = FORMATS[extension].write(EXPORTS[what].sheet())
+    return send_sheet(request, EXPORTS[what].sheet(), EXPORTS[what].formats[extension], f"{what}.{extension}")
+
+
+def send_sheet(request: SignedInRequest, sheet: Sheet, format_: Format, file_name: str) -> HttpResponseBase:
+    chunks = format_.write(sheet)
     try:
         # Once the download has begun, it is too late to say why it cannot be made.
         first = next(chunks, b"")
     except Refused as refusal:
         messages.error(request, str(refusal))
         return redirect("exports")
-    headers = {"Content-Disposition": content_disposition_header(True, f"{what}.{extension}")}
-    return StreamingHttpResponse(chain([first], chunks), FORMATS[extension].media_type, headers=headers)
+    headers = {"Content-Disposition": content_disposition_header(True, file_name)}
+    return StreamingHttpResponse(chain([first], chunks), format_.media_type, headers=headers)
 
 
 routes = [

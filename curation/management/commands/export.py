@@ -12,10 +12,11 @@ class Command(StudyCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("what", choices=EXPORTS, metavar="WHAT", help=", ".join(EXPORTS))
-        parser.add_argument("--out", type=Path, required=True, metavar="FILE", help=".csv, .tsv, .xlsx or .jsonl")
+        formats = ".csv, .tsv, .xlsx or .jsonl; for the network also .graphml or .gexf"
+        parser.add_argument("--out", type=Path, required=True, metavar="FILE", help=formats)
 
     def run(self, **options: Any) -> None:
         export, out = EXPORTS[options["what"]], options["out"]
-        format_for(out)
-        write_file(out, export.sheet())
+        format_for(out, export.formats)
+        write_file(out, export.sheet(), export.formats)
         self.stdout.write("\n".join([f"Wrote {options['what']} to {out}.", *export.caveats()]))

@@ -1,0 +1,67 @@
+from collections.abc import Iterator
+
+from analysis.queries.network import Network, Subject, subjects
+from analysis.queries.selection import Selected, Selection
+from curation.formats.graphs import Graph
+from curation.formats.output import Cell
+from curation.formats.problems import counted
+from curation.models import Article
+from curation.queries.exports import EXPORTS
+from curation.queries.settled import Ids
+
+NODE_ATTRIBUTES = {"kind": str, "identifier": str, "articles": int, "organisation_type": str, "type_source": str}
+EDGE_ATTRIBUTES = {"ties": int, "relationships": str, "first_year": int, "last_year": int, "article_ids": str}
+ENDS = ["subject_kind", "author_id", "author_name", "cluster", "canonical_name", "organisation_type", "type_source"]
+
+
+def whole_network() -> Graph:
+    network = Network(Selected(Selection()))
+    return graph_of(network, network.heaviest_first)
+
+
+def _kind(subject: Subject) -> str:
+    return "study" if subject.article else "author"
+
+
+def graph_of(network: Network, positions: Ids) -> Graph:
+    """These edges, and the nodes at their ends."""
+    selected = network.selected
+
+    def nodes() -> Iterator[list[Cell]]:
+        for cluster in sorted(set(network.cluster[positions].tolist())):
+            name, *typed = selected.organisations[cluster]
+            articles = network.articles_of_cluster[cluster]
+            yield [f"organisation:{cluster}", name, "organisation", str(cluster), articles, *typed]
+        for number, each in sorted(subjects(network.ties, set(network.subject[positions].tolist())).items()):
+            articles = network.articles_of_subject[number]
+            yield [f"{_kind(each)}:{each.identifier}", each.name, _kind(each), each.identifier, articles]
+
+    def edges() -> Iterator[list[Cell]]:
+        identifiers, keys = dict(Article.objects.values_list("id", "identifier")), selected.codes.relationship_keys
+        for subject, cluster, organisation, articles, ties, relationships, years in network.edges(positions):
+            yield [
+                f"{_kind(subject)}:{subject.identifier}",
+                f"organisation:{cluster}",
+                len(articles),
+                ties,
+                "; ".join([keys[each] for each in relationships]),
+                *((years[0], years[-1]) if years else (None, None)),
+                "; ".join([identifiers[each] for each in articles]),
+                _kind(subject),
+                *(("", "") if subject.article else (subject.identifier, subject.name)),
+                cluster,
+                *organisation,
+            ]
+
+    notes = ["Settled ties of authors and studies to organisations. A weight counts distinct articles."]
+    notes += [selected.description, *EXPORTS["network"].caveats()]
+    if unnamed := network.size()["unnamed"]:
+        notes.append(f"No edge stands for the {counted(unnamed, 'tie')} to unnamed organisations or placeholders.")
+    return Graph(
+        ["source", "target", "weight", *EDGE_ATTRIBUTES, *ENDS],
+        edges(),
+        description=" ".join(filter(None, notes)),
+        nodes=nodes(),
+        node_attributes=NODE_ATTRIBUTES,
+        edge_attributes=EDGE_ATTRIBUTES,
+    )

@@ -1,0 +1,122 @@
+"""Which articles and ties a figure is about. The network, the overview and their downloads all select here."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from analysis.queries.ties import STUDY, Publication, Ties, publications, read_ties
+from curation.models import Cluster, Code
+from curation.queries.settled import Ids
+
+# Beside the codebook's own types.
+DISPUTED = 0
+UNTYPED, UNNAMED = "(none)", "(unnamed)"
+OTHER_TYPES = {UNTYPED: "No type yet", UNNAMED: "Unnamed or placeholder"}
+SUBJECTS = {"authors": "Authors’ ties", "studies": "Studies’ ties"}
+
+
+class Organisation(NamedTuple):
+    name: str
+    type: str
+    type_source: str
+
+
+class Codes:
+    def __init__(self) -> None:
+        codes = list(Code.objects.filter(merged_into=None))
+        relationships = [code for code in codes if code.kind == Code.Kind.RELATIONSHIP]
+        types = {code.pk: code for code in codes if code.kind == Code.Kind.ORGANISATION}
+        self.relationships = {code.pk: code.label for code in relationships} | {DISPUTED: "Type disputed"}
+        self.relationship_keys = {code.pk: code.key for code in relationships} | {DISPUTED: "disputed"}
+        self.types = {code.key: code.label for code in types.values()} | OTHER_TYPES
+        self.families = {code.key: types.get(code.parent_id or 0, code).key for code in types.values()}
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Year and journal narrow the articles, and so the denominators. The rest narrow the ties that count."""
+
+    first_year: int | None = None
+    last_year: int | None = None
+    journal: str = ""
+    subject: str = ""
+    relationships: Collection[int] = ()
+    types: Collection[str] = ()
+
+    def holds(self, published: Publication) -> bool:
+        if self.journal and published.journal.casefold() != self.journal.casefold():
+            return False
+        if self.first_year is None and self.last_year is None:
+            return True
+        year = published.year
+        return year is not None and (self.first_year or year) <= year <= (self.last_year or year)
+
+    def phrases(self, codes: Codes) -> Iterator[str]:
+        if self.subject:
+            yield SUBJECTS[self.subject].lower()
+        if self.first_year:
+            yield f"from {self.first_year}"
+        if self.last_year:
+            yield f"until {self.last_year}"
+        if self.journal:
+            yield f"in {self.journal}"
+        if self.relationships:
+            yield " or ".join(codes.relationships[each] for each in self.relationships)
+        if self.types:
+            yield " or ".join(codes.types[each] for each in self.types)
+
+
+class Selected:
+    """The study as a selection leaves it."""
+
+    def __init__(self, selection: Selection, article_ids: Collection[int] | None = None) -> None:
+        self.selection, self.codes = selection, Codes()
+        self.closed = publications(article_ids)
+        ties = read_ties({article: each for article, each in self.closed.items() if selection.holds(each)})
+        # Retired ones too, in case a merge comes between the two reads.
+        clusters = Cluster.objects.filter(id__among=np.unique(ties.cluster).tolist())
+        rows = clusters.values_list("id", "canonical_name", "type", "type_source")
+        self.organisations = {row[0]: Organisation(*row[1:]) for row in rows}
+        keep = np.ones(len(ties), bool)
+        if selection.subject:
+            keep &= (ties.author == STUDY) == (selection.subject == "studies")
+        if selection.relationships:
+            keep &= np.isin(ties.relationship, list(selection.relationships))
+        if selection.types:
+            wanted = set(selection.types)
+            wanted |= {key for key, family in self.codes.families.items() if family in wanted}
+            keep &= np.isin(ties.cluster, [cluster for cluster, key in self._types.items() if key in wanted])
+        self.ties: Ties = ties.where(keep)
+
+    @cached_property
+    def _types(self) -> dict[int, str]:
+        return {cluster: each.type or UNTYPED for cluster, each in self.organisations.items()} | {0: UNNAMED}
+
+    def families(self) -> tuple[list[str], Ids]:
+        """The top-level organisation types, and the position among them of each tie's."""
+        keys = [*dict.fromkeys(self.codes.families.values()), *OTHER_TYPES]
+        position = {key: keys.index(self.codes.families.get(key, key)) for key in self.codes.types}
+        of_cluster = np.zeros(max(self._types) + 1, np.int64)
+        of_cluster[list(self._types)] = [position.get(key, position[UNTYPED]) for key in self._types.values()]
+        return keys, of_cluster[self.ties.cluster]
+
+    @property
+    def description(self) -> str:
+        phrases = "; ".join(self.selection.phrases(self.codes))
+        return f"Only: {phrases}." if phrases else ""
+
+    @property
+    def undated(self) -> int:
+        """Articles that a filter on the year leaves out for want of one."""
+        by_year = self.selection.first_year or self.selection.last_year
+        return sum(each.year is None for each in self.closed.values()) if by_year else 0
+
+    def years(self) -> list[int]:
+        return sorted({each.year for each in self.closed.values() if each.year})
+
+    def journals(self) -> list[str]:
+        spellings = sorted({each.journal for each in self.closed.values()} - {""}, reverse=True)
+        return [journal for _, journal in sorted({journal.casefold(): journal for journal in spellings}.items())]
