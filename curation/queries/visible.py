@@ -3,7 +3,7 @@
 A practice article never closes, so its codings reach no reader of the study.
 """
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from curation.models import Article, Coding, Name, Relation, User
 
@@ -38,3 +38,15 @@ def practice_codings(viewer: User) -> QuerySet[Coding]:
 def visible_names() -> QuerySet[Name]:
     # Uses are counted from `visible_relations` alone.
     return Name.objects.filter(uses__gt=0)
+
+
+def blind_codings() -> QuerySet[Coding]:
+    """Each coder's last blind coding of each closed article, even where a later correction has superseded it."""
+    blind = Coding.objects.filter(blind=True, is_consensus=False)
+    later = blind.filter(article=OuterRef("article"), coder=OuterRef("coder"), id__gt=OuterRef("id"))
+    # Only a superseded coding can have a later one, which spares most rows the search.
+    return blind.exclude(article__status=Article.Status.OPEN).filter(Q(current=True) | ~Exists(later))
+
+
+def blind_relations() -> QuerySet[Relation]:
+    return Relation.objects.filter(coding__in=blind_codings())

@@ -1,0 +1,3 @@
+from analysis.models.agreement import AgreementReport
+
+__all__ = ["AgreementReport"]

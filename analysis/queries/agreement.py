@@ -1,0 +1,59 @@
+"""Agreement between coders. The report is stored under a version of its inputs, so readers can tell when it is old."""
+
+from typing import Any
+
+from django.db.models import Count, Sum
+from django.utils import timezone
+
+from analysis.models import AgreementReport
+from analysis.queries.blind import double_coded_articles, name_order
+from analysis.stats.agreement_report import build_report
+from analysis.stats.comparison import MEASURES, STAGES
+from analysis.stats.tallies import RESAMPLES
+from curation.models import Code, Dyad, Study
+from curation.queries.visible import blind_codings
+
+# Raise this when the report's layout or a formula changes.
+LAYOUT = 1
+
+
+def inputs_version() -> str:
+    """Changes with the blind codings, the linked dyads and the codebook, but not with adjudication or corrections."""
+    study = Study.get()
+    linked = Dyad.objects.filter(run_id=study.grouping_id or 0, state__in=Dyad.LINKED)
+    sums = [value for rows in (blind_codings(), linked) for value in rows.aggregate(Count("id"), Sum("id")).values()]
+    return "-".join(map(str, [LAYOUT, study.codebook_version, *sums]))
+
+
+def stored_report() -> AgreementReport | None:
+    return AgreementReport.objects.filter(version__startswith=f"{LAYOUT}-").defer("behind").first()
+
+
+def computed_report() -> AgreementReport:
+    """The report as the study stands now, not yet saved."""
+    version, order = inputs_version(), name_order()
+    articles = double_coded_articles(order)
+    groups, behind = build_report(articles, dict(Code.objects.values_list("id", "label")), order)
+    return AgreementReport(pk=1, version=version, groups=groups, behind=behind, created_at=timezone.now())
+
+
+def agreement_summary() -> dict[str, Any]:
+    """The current headline figures as plain data. Each row of "figures" has the same keys, so they make a sheet.
+
+    They are group, linking ("before" or "after"), measure, label, articles, value, low, high, n, unit and undefined.
+    """
+    report = stored_report()
+    if report is None or report.version != inputs_version():
+        report = computed_report()
+    figures = [
+        {"group": name, "linking": stage, "measure": measure, "label": label, "articles": group["articles"]}
+        | {key: group[stage][measure][key] for key in ("value", "low", "high", "n", "unit", "undefined")}
+        for name, group in sorted(report.groups.items(), key=lambda each: (each[0] != "independent", each[0]))
+        for measure, label in MEASURES.items()
+        for stage in STAGES
+    ]
+    method = (
+        "Each coder's last blind coding of each closed article. "
+        f"95% percentile intervals from {RESAMPLES:,} resamples of the articles."
+    )
+    return {"method": method, "articles": report.groups["independent"]["articles"], "figures": figures}
