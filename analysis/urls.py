@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from analysis.views import agreement
 
-urlpatterns: list[URLPattern] = []
+_SECTIONS = (agreement,)
+
+urlpatterns = [route for section in _SECTIONS for route in section.routes]

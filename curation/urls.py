@@ -2,6 +2,7 @@ from curation.views import (
     adjudicate,
     articles,
     clusters,
+    codebook,
     decide,
     dyads,
     exports,
@@ -26,6 +27,7 @@ _SECTIONS = (
     exports,
     jobs,
     people,
+    codebook,
 )
 
 urlpatterns = [route for section in _SECTIONS for route in section.routes]

@@ -37,6 +37,11 @@ def computed_report() -> AgreementReport:
     return AgreementReport(pk=1, version=version, groups=groups, behind=behind, created_at=timezone.now())
 
 
+def empty_report() -> AgreementReport:
+    """For a study with nothing to compare: every figure, saying why it is undefined."""
+    return AgreementReport(groups=build_report([], {}, str)[0])
+
+
 def agreement_summary() -> dict[str, Any]:
     """The current headline figures as plain data. Each row of "figures" has the same keys, so they make a sheet.
 

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from django.db.models import Count
 from django.utils import timezone
 from scipy.cluster.hierarchy import DisjointSet
 
@@ -46,10 +45,6 @@ def double_coded_articles(order: Callable[[int], Any]) -> list[CodedArticle]:
         for (_, article), found in sorted(codings.items())
         if len(found) > 1
     ]
-
-
-def has_double_coding() -> bool:
-    return blind_codings().values("article_id").annotate(n=Count("id")).filter(n__gt=1).exists()
 
 
 def _linked_names(corrected: set[int]) -> dict[int, list[Pair]]:

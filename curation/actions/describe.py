@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from curation.actions.recount import leading
 from curation.models import Cluster, Decision, Placement
+from curation.queries.codebook import merged_type_keys
 from curation.queries.region import Region
 from linking.names.types import likeliest_type
 
@@ -44,10 +45,12 @@ def describe(
     said = _said(groups, region, names)
     placements = Placement.objects.filter(run_id=region.run_id or 0, name_id__among=names)
     predictions = dict(placements.values_list("name_id", "types"))
+    if merged := merged_type_keys():
+        predictions = {name: _pooled(chances, merged) for name, chances in predictions.items()}
     described = []
     for index, group in enumerate(groups):
         members, decided = [names[name] for name in group], said.get(index, {})
-        anchor = members[0]
+        anchor, chosen = members[0], decided.get("type", "")
         resembles = any(p >= WORTH_A_LOOK for _, p in region.placed[anchor.id].neighbours)
         open_question = anchor.id not in set_aside and (len(group) > 1 or resembles)
         described.append(
@@ -55,13 +58,20 @@ def describe(
                 anchor.id,
                 True,
                 decided.get("name") or anchor.text,
-                *_type(decided.get("type", ""), members, predictions),
+                *_type(merged.get(chosen, chosen), members, predictions),
                 len(group),
                 sum(member.uses for member in members),
                 decided.get("review") or ("waiting" if open_question else "needless"),
             )
         )
     return described
+
+
+def _pooled(chances: Mapping[str, float], merged: Mapping[str, str]) -> dict[str, float]:
+    pooled: dict[str, float] = defaultdict(float)
+    for key, chance in chances.items():
+        pooled[merged.get(key, key)] += chance
+    return pooled
 
 
 def _type(

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from django.db import models
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from curation.actions import load_summary
+from curation.actions.codebook import add_aliases
 from curation.actions.load_plan import Plan
 from curation.actions.load_types import Mapping
 from curation.actions.recount import name_ids
@@ -14,7 +16,7 @@ from curation.actions.settle import take_in
 from curation.actions.writing import insert_in_chunks, study_transaction, update_rows
 from curation.formats.batch import Batch
 from curation.jobs import Execution
-from curation.models import Article, Author, Code, Coding, HIndex, Relation, Study, User
+from curation.models import Article, Author, Coding, HIndex, Relation, Study, User
 
 
 def load(
@@ -57,6 +59,10 @@ class _Writer:
 
     def publish(self, study: Study) -> None:
         plan = self.plan
+        # Whoever corrects a coding of a closed article may have seen the others.
+        earlier = Coding.objects.filter(article=OuterRef("article"), coder=OuterRef("coder"))
+        corrections = Coding.with_staged.filter(Exists(earlier), staged_by=self.job)
+        corrections.exclude(article__status=Article.Status.OPEN).update(blind=False)
         HIndex.objects.filter(id__among=plan.h_indices.replaced).delete()
         for model in (Article, Author, Coding, HIndex):
             model.with_staged.filter(staged_by=self.job).update(staged_by=None)
@@ -68,13 +74,9 @@ class _Writer:
         closing = [self.article_ids[article.identifier] for article in plan.closing]
         Article.objects.filter(id__among=closing).update(status=Article.Status.SINGLE)
 
-        for spelling, planned in plan.types.aliases:
-            code = Code.objects.get(pk=planned.pk)
-            code.aliases.append(spelling)
-            code.save(update_fields=["aliases"])
-        study.codebook_version += bool(plan.types.aliases)
+        add_aliases(study, self.execution.job.started_by, plan.types.aliases)
         study.data_version += plan.reveals_codings
-        study.save(update_fields=["codebook_version", "data_version"])
+        study.save(update_fields=["data_version"])
         if plan.reveals_codings:
             recoded = (coding.article.id for coding in plan.codings if coding.article.status != Article.Status.OPEN)
             take_in(study, {article for article in (*closing, *recoded) if article})

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process, utils
 
 from curation.formats.batch import CodingRecord
-from curation.formats.headers import fold
 from curation.formats.problems import BadInput, Place, counted, quoted
 from curation.models import Code
+from curation.queries.codebook import spelling_key, surviving_ids
 
 # Beyond this many, the column holds something other than types.
 MOST_UNKNOWN_TYPES = 200
@@ -46,12 +46,15 @@ class UnknownTypes(BadInput):
 
 
 class Types:
-    """The code id for each spelling in some codings, and the aliases that the mappings add."""
+    """The code id for each spelling in some codings, and the aliases that the mappings add.
+
+    A merged code is stored as given and read as its survivor, so that unmerging gives it back.
+    """
 
     def __init__(self, codings: Sequence[CodingRecord], mappings: Sequence[Mapping]) -> None:
         codes = list(Code.objects.all())
-        self._codes = {(code.kind, _key(alias)): code for code in codes for alias in code.aliases}
-        self._codes |= {(code.kind, _key(name)): code for code in codes for name in (code.label, code.key)}
+        self._codes = {(code.kind, spelling_key(alias)): code for code in codes for alias in code.aliases}
+        self._codes |= {(code.kind, spelling_key(name)): code for code in codes for name in (code.label, code.key)}
         self._unknown: dict[tuple[str, str], UnknownType] = {}
         self._mapped = self._resolve(mappings)
         self.aliases: list[tuple[str, Code]] = []
@@ -68,21 +71,26 @@ class Types:
 
     def _resolve(self, mappings: Sequence[Mapping]) -> dict[tuple[str, str], Code]:
         mapped: dict[tuple[str, str], Code] = {}
+        surviving = surviving_ids()
         for spelling, target, only in mappings:
             targets = [
-                code for kind in _COLUMNS if only in ("", kind) if (code := self._codes.get((kind, _key(target))))
+                code
+                for kind in _COLUMNS
+                if only in ("", kind)
+                if (code := self._codes.get((kind, spelling_key(target))))
             ]
             if not targets:
                 raise BadInput(f"{quoted(spelling)} cannot be read as {quoted(target)}, which is not in the codebook.")
             for code in targets:
-                key = (code.kind, _key(spelling))
-                if (taken := self._codes.get(key) or mapped.get(key, code)) != code:
+                key = (code.kind, spelling_key(spelling))
+                taken = self._codes.get(key) or mapped.get(key, code)
+                if surviving[taken.pk] != surviving[code.pk]:
                     raise BadInput(f"{quoted(spelling)} already means {quoted(taken.key)}.")
                 mapped[key] = code
         return mapped
 
     def _match(self, matches: dict[str, Code], kind: str, spelling: str, place: Place, row: int) -> None:
-        key = (kind, _key(spelling))
+        key = (kind, spelling_key(spelling))
         if key not in self._codes and key in self._mapped:
             self._codes[key] = self._mapped[key]
             self.aliases.append((spelling, self._codes[key]))
@@ -103,8 +111,3 @@ class Types:
             spelling[:200], list(choices), scorer=fuzz.WRatio, processor=utils.default_process, score_cutoff=70
         )
         return choices[best[0]] if best else None
-
-
-def _key(spelling: str) -> str:
-    # A spelling of punctuation alone, such as "?", must not stand for every other such.
-    return fold(spelling) or spelling.strip()

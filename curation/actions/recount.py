@@ -8,7 +8,8 @@ from hashlib import blake2b
 from anyascii import anyascii
 
 from curation.actions.writing import insert_rows, study_transaction, update_rows
-from curation.models import Article, Code, Name
+from curation.models import Article, Name
+from curation.queries.codebook import surviving_codes
 from curation.queries.visible import visible_relations
 from linking.names.placeholders import is_placeholder
 from linking.text.sentences import spells
@@ -70,13 +71,17 @@ def recount_articles(article_ids: Collection[int], before: Mapping[int, Tally]) 
 
 def tally(**where: Collection[int]) -> defaultdict[int, Tally]:
     """Each name's part in the visible relations that match."""
-    families = Code.objects.filter(kind=Code.Kind.ORGANISATION).values_list("id", "key", "parent__key")
-    family = {code: parent or key for code, key, parent in families}
+    surviving = surviving_codes()
+    family = {pk: surviving[code.parent_id or code.pk].key for pk, code in surviving.items()}
     tallies: defaultdict[int, Tally] = defaultdict(Tally)
     relations = visible_relations().filter(**where)
     columns = ("name_id", "coding__article_id", "author_id", "relationship_id", "organisation_type_id")
+    read = (
+        (name, article, author, surviving[relationship].pk, organisation_type and surviving[organisation_type].pk)
+        for name, article, author, relationship, organisation_type in relations.values_list(*columns)
+    )
     # A set, so that a consensus which repeats a coder changes no count.
-    rows = {row for row in relations.values_list(*columns) if row[0]}
+    rows = {row for row in read if row[0]}
     for name, article, _, _ in {row[:4] for row in rows}:
         tallies[name].uses += 1
         tallies[name].articles.add(article)

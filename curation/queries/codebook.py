@@ -1,17 +1,45 @@
 """The codebook as it stands, and as it stood."""
 
-from curation.models import Code
+from curation.formats.headers import fold
+from curation.models import Code, CodeChange
 
 
 def surviving_codes() -> dict[int, Code]:
     """The code that each stored id is read as: itself, or the last of those that it was merged into."""
     codes = Code.objects.in_bulk()
-
-    def survivor(code: Code) -> Code:
-        return survivor(codes[code.merged_into_id]) if code.merged_into_id else code
-
-    return {pk: survivor(code) for pk, code in codes.items()}
+    return {pk: codes[survivor] for pk, survivor in _followed({c.pk: c.merged_into_id for c in codes.values()}).items()}
 
 
 def surviving_ids() -> dict[int, int]:
-    return {pk: code.pk for pk, code in surviving_codes().items()}
+    return _followed(dict(Code.objects.values_list("id", "merged_into_id")))
+
+
+def _followed(merges: dict[int, int | None]) -> dict[int, int]:
+    def survivor(pk: int) -> int:
+        return survivor(target) if (target := merges[pk]) else pk
+
+    return {pk: survivor(pk) for pk in merges}
+
+
+def merged_type_keys() -> dict[str, str]:
+    """For decisions and predictions, which name an organisation type by its key. Merged types only."""
+    merged = list(Code.objects.filter(kind=Code.Kind.ORGANISATION).exclude(merged_into=None).values_list("id", "key"))
+    surviving = surviving_codes() if merged else {}
+    return {key: surviving[pk].key for pk, key in merged}
+
+
+def spelling_key(spelling: str) -> str:
+    """Two spellings of a type are the same if these are."""
+    # A spelling of punctuation alone, such as "?", must not stand for every other such.
+    return fold(spelling) or spelling.strip()
+
+
+def codes_at(version: int) -> dict[int, Code]:
+    """The codebook as it stood. These are for reading, and must not be saved."""
+    codes = {code.pk: code for code in Code.objects.all()}
+    for change in CodeChange.objects.filter(version__gt=version).order_by("-id"):
+        if change.kind == CodeChange.Kind.ADD:
+            del codes[change.code_id]
+        for field, value in change.before.items():
+            setattr(codes[change.code_id], field, value)
+    return codes

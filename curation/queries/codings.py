@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from curation.alignment import Pair, Tie
 from curation.models import Article, Dyad
+from curation.queries.codebook import surviving_ids
 from curation.queries.visible import visible_codings, visible_relations
 
 ARTICLES_AT_ONCE = 2_000
@@ -41,6 +42,14 @@ def closed_article_ids() -> list[int]:
     return list(Article.objects.exclude(status=Article.Status.OPEN).order_by("id").values_list("id", flat=True))
 
 
+def has_double_coding() -> bool:
+    """Whether any closed article has two codings."""
+    if Article.objects.filter(status__in=[Article.Status.AGREED, Article.Status.DISPUTED]).exists():
+        return True
+    adjudicated = visible_codings().filter(article__status=Article.Status.ADJUDICATED, is_consensus=True)
+    return adjudicated.filter(settles__1__isnull=False).exists()
+
+
 def coded_articles(article_ids: Collection[int], run_id: int | None) -> Iterator[Coded]:
     """Each closed article among these, in order of id, with the names that the run's dyads link in it."""
     ordered = sorted(article_ids)
@@ -62,10 +71,11 @@ def _read(article_ids: list[int], run_id: int | None) -> Iterator[Coded]:
         else:
             coded.originals.append(side)
     relations = visible_relations().filter(coding_id__among=list(ties))
-    for coding, *tie in relations.values_list(
+    surviving = surviving_ids()
+    for coding, author, relationship, name, organisation_type in relations.values_list(
         "coding_id", "author_id", "relationship_id", "name_id", "organisation_type_id"
     ):
-        ties[coding].append(Tie(*tie))
+        ties[coding].append(Tie(author, surviving[relationship], name, surviving.get(organisation_type)))
     # The state is tested here because SQLite would otherwise walk the queue's index, which holds the whole run.
     dyads = Dyad.objects.filter(article_id__among=list(articles))
     for run, state, article, a, b in dyads.values_list("run_id", "state", "article_id", "name_a_id", "name_b_id"):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 
 from curation.models import Article
+from curation.queries.codebook import surviving_codes
 from curation.queries.visible import visible_relations
 from linking.text.sentences import Statement, spells
 
@@ -51,9 +52,11 @@ def sentences(names: Collection[int], article_ids: Collection[int]) -> list[Sent
     ties: dict[int, dict[str, tuple[str, str]]] = defaultdict(dict)
     # The names are tested here, or the database would walk every use of a large organisation.
     relations = visible_relations().filter(coding__article_id__among=article_ids).order_by("id")
-    columns = ("name_id", "coding__article_id", "name__text", "author__name", "relationship__label")
-    for name, article, text, author, relationship in relations.values_list(*columns):
+    columns = ("name_id", "coding__article_id", "name__text", "author__name", "relationship_id")
+    codes = surviving_codes()
+    for name, article, text, author, code in relations.values_list(*columns):
         if name in names:
+            relationship = codes[code].label
             ties[article].setdefault(f"{author}: {relationship}" if author else relationship, (text, author or ""))
     found = []
     for article in Article.objects.filter(id__among=ties).order_by("id"):

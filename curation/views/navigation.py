@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils.functional import SimpleLazyObject
 
 from curation.models import Role, Study, User
+from curation.queries.codings import has_double_coding
 
 
 class Section(NamedTuple):
@@ -31,11 +32,14 @@ MENUS = {
         Section("Articles", "articles", Role.CODER, "r"),
         Section("History", "history", Role.CODER, "h"),
     ],
-    "Quality": [],
+    "Quality": [
+        Section("Agreement", "agreement", Role.CURATOR, in_use=has_double_coding),
+    ],
     "Results": [
         Section("Export", "exports", Role.CURATOR, "e"),
     ],
     "Study": [
+        Section("Codebook", "codebook", Role.CODER, "b"),
         Section("Load", "upload", Role.ADMIN, "l"),
         Section("Jobs", "jobs", Role.ADMIN, "j"),
         Section("People", "people", Role.ADMIN, "p"),

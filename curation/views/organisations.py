@@ -20,7 +20,7 @@ def organisations(request: SignedInRequest) -> HttpResponse:
     filters = {field: value for field in ("review", "type") if (value := text(request, field))}
     context = {
         "page": page_of(request, matching_clusters(text(request, "q")).filter(**filters)),
-        "types": Code.objects.filter(kind=Code.Kind.ORGANISATION),
+        "types": Code.objects.filter(kind=Code.Kind.ORGANISATION, merged_into=None),
         "reviews": Cluster.Review.choices,
     }
     return render(request, "organisations/list.html", context)

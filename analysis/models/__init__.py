@@ -1,3 +1,0 @@
-from analysis.models.agreement import AgreementReport
-
-__all__ = ["AgreementReport"]
