@@ -12,6 +12,8 @@ class Run(models.Model):
     class Kind(models.TextChoices):
         RETRAIN = "retrain"
         RECLUSTER = "recluster"
+        # A retrain of the model that suggests relations.
+        SUGGESTER = "suggester"
 
     kind = models.CharField(max_length=20, choices=Kind)
     job = models.ForeignKey(Job, models.PROTECT, related_name="runs")

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
+from linking.text.authors import find_mentions
+
 # A full stop ends no sentence after an initial, a title or a legal form.
 _NOT_AFTER = ("[A-Z]", "Dr", "Drs", "Mr", "Mrs", "Ms", "Prof", "St", "Co", "No", "no", "vs")
 _SENTENCE_END = re.compile("".join(rf"(?<!\b{word})" for word in _NOT_AFTER) + r"[.!?]\s+(?=[^a-z\s])|\n+")
@@ -52,7 +54,7 @@ class Statement:
         if not places:
             return None
         start, end = places[0]
-        mentions = self._mentions(author) if author and len(places) > 1 else []
+        mentions = [each.start for each in find_mentions(self.text, [author])] if author and len(places) > 1 else []
         following = [(s - mentions[i - 1], s, e) for s, e in places if (i := bisect_right(mentions, s))]
         if following:
             _, start, end = min(following)
@@ -76,14 +78,3 @@ class Statement:
             wanted = self._lowered[touched[0].start() : touched[-1].end()]
         places = [found.span() for found in re.finditer(re.escape(wanted), self._lowered)]
         return [place for place in places if _is_whole(self.text, *place)] or places
-
-    def _mentions(self, author: str) -> list[int]:
-        """Offsets of the surname and the initials, for an author written as "Surname, A.B." or "Ann B Surname"."""
-        surname, comma, given = author.partition(",")
-        if not comma:
-            given, _, surname = author.rpartition(" ")
-        forms = [re.escape(surname.strip())] if surname.strip() else []
-        initials = re.findall(r"\b\w", f"{given} {surname}".upper())
-        if len(initials) > 1:
-            forms += [r"[.\- ]{0,2}".join(letters) for letters in (initials, (initials[0], initials[-1]))]
-        return [found.start() for found in re.finditer(rf"\b(?:{'|'.join(forms)})\b", self.text)] if forms else []

@@ -1,0 +1,63 @@
+"""The relations that the study's model proposes for an article."""
+
+from base64 import b64decode
+from collections.abc import Mapping
+from datetime import datetime
+from functools import lru_cache
+from typing import NamedTuple
+
+from curation.models import Article, Author, Code, Run
+from curation.queries.codebook import surviving_codes
+from linking.text.relations.suggester import IncompatibleModel, Suggester, shipped
+
+
+class Suggested(NamedTuple):
+    # None: the study.
+    author_id: int | None
+    relationship_id: int
+    organisation: str
+    # In code points.
+    span: tuple[int, int] | None
+    probability: float
+
+
+def active_suggester() -> Suggester:
+    """The latest retrained model, else the shipped one."""
+    runs = Run.objects.filter(kind=Run.Kind.SUGGESTER, published=True)
+    latest = runs.order_by("-pk").values_list("pk", "created_at").first()
+    return _stored(*latest) if latest else shipped()
+
+
+@lru_cache(maxsize=1)
+def _stored(run_id: int, created_at: datetime) -> Suggester:
+    # The time is part of the key because a restored study may use the same id for another run.
+    model = Run.objects.get(pk=run_id).model
+    try:
+        return Suggester.from_bytes(b64decode(model["arrays"])) if model else shipped()
+    except IncompatibleModel:
+        return shipped()
+
+
+def live_codes() -> dict[str, Code]:
+    """The code in use for each key that a model may know. Merges are followed, and retired codes left out."""
+    surviving = surviving_codes()
+    codes = list(Code.objects.filter(kind=Code.Kind.RELATIONSHIP))
+    spellings = {alias: code for code in codes for alias in code.aliases} | {code.key: code for code in codes}
+    return {key: surviving[code.pk] for key, code in spellings.items() if not surviving[code.pk].retired}
+
+
+def suggestions_for(article: Article) -> list[Suggested]:
+    """In the order of the statement, each relation once."""
+    return suggest(article, active_suggester(), live_codes())
+
+
+def suggest(article: Article, suggester: Suggester, codes: Mapping[str, Code]) -> list[Suggested]:
+    # An author whom a coder added is part of that coder's blind work.
+    authors = list(Author.at_desk.filter(article=article, added=False).order_by("pk").values_list("pk", "name"))
+    found: dict[tuple[int | None, int, str], Suggested] = {}
+    for each in suggester.suggest(article.statement, [name for _, name in authors]):
+        if (code := codes.get(each.relationship)) and code.about_study == (each.author is None):
+            key = (None if each.author is None else authors[each.author][0]), code.pk, each.organisation
+            if key not in found or found[key].probability < each.probability:
+                found[key] = Suggested(*key, each.span, each.probability)
+    return list(found.values())
