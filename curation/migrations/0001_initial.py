@@ -652,7 +652,13 @@ class Migration(migrations.Migration):
             name="Run",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("kind", models.CharField(choices=[("retrain", "Retrain"), ("recluster", "Recluster")], max_length=20)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("retrain", "Retrain"), ("recluster", "Recluster"), ("suggester", "Suggester")],
+                        max_length=20,
+                    ),
+                ),
                 ("published", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("data_version", models.PositiveIntegerField()),
