@@ -7,6 +7,7 @@ from rest_framework.serializers import CharField, IntegerField, ListField, Seria
 
 from curation.actions import clusters
 from curation.actions.adjudicate import adjudicate
+from curation.actions.audits import answer_audit
 from curation.actions.dyads import answer_dyad
 from curation.actions.entries import Entry
 from curation.actions.undo import redo, undo
@@ -69,6 +70,10 @@ class Answer(Serializer):
     answer = CharField()
 
 
+class AuditAnswer(Answer):
+    audit_id = _id()
+
+
 class EntryFields(Serializer):
     author = _id(allow_null=True)
     relationship = _id()
@@ -97,6 +102,7 @@ class Redo(Serializer):
 ACTIONS: dict[str, tuple[Callable[..., Decision], type[Serializer]]] = {
     "adjudicate": (adjudicate, Adjudication),
     "answer": (answer_dyad, Answer),
+    "audit": (answer_audit, AuditAnswer),
     "accept": (clusters.accept, Seen),
     "defer": (clusters.defer, Seen),
     "eject": (clusters.eject, Eject),

@@ -1,6 +1,7 @@
 from curation.views import (
     adjudicate,
     articles,
+    audits,
     clusters,
     codebook,
     decide,
@@ -9,6 +10,7 @@ from curation.views import (
     history,
     home,
     jobs,
+    linker_models,
     organisations,
     people,
     uploads,
@@ -22,10 +24,12 @@ _SECTIONS = (
     decide,
     organisations,
     articles,
+    audits,
     history,
     uploads,
     exports,
     jobs,
+    linker_models,
     people,
     codebook,
 )

@@ -58,7 +58,7 @@ def redo(study: Study, gesture: Gesture, decision_id: int) -> Decision:
         "article_id",
         "consensus_id",
     )
-    return record(study, gesture, **{field: getattr(decision, field) for field in copied})
+    return record(study, gesture, **{field: getattr(decision, field) for field in (*copied, "audit_item_id")})
 
 
 def _check_owner(gesture: Gesture, decision: Decision) -> None:

@@ -7,6 +7,7 @@ from curation.models import Job, Role, User
 FUNCTIONS = {
     "recluster": "curation.actions.recluster.recluster",
     "retrain": "curation.actions.retrain.retrain",
+    "compare": "curation.actions.compare_models.compare_models",
     "restore": "curation.actions.recluster.restore",
 }
 

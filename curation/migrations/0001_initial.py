@@ -15,6 +15,34 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Article",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("identifier", models.CharField(max_length=255, unique=True)),
+                ("statement", models.TextField()),
+                ("fields", models.JSONField(default=dict)),
+                ("required_codings", models.PositiveSmallIntegerField(null=True)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("open", "Waiting for codings"),
+                            ("single", "Coded once"),
+                            ("agreed", "Coders agree"),
+                            ("disputed", "To adjudicate"),
+                            ("adjudicated", "Adjudicated"),
+                        ],
+                        default="open",
+                        max_length=20,
+                    ),
+                ),
+                ("desk_only", models.BooleanField(default=False)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Cluster",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -143,6 +171,47 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Audit",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("kind", models.CharField(choices=[("dyads", "automatic dyads"), ("merges", "merges")], max_length=20)),
+                ("seed", models.PositiveIntegerField()),
+                ("size", models.PositiveIntegerField()),
+                ("population", models.PositiveIntegerField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "drawn_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="AuditItem",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "article",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="curation.article"
+                    ),
+                ),
+                (
+                    "audit",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="items",
+                        to="curation.audit",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Batch",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -161,42 +230,12 @@ class Migration(migrations.Migration):
                 ("coders", models.ManyToManyField(blank=True, related_name="batches", to=settings.AUTH_USER_MODEL)),
             ],
         ),
-        migrations.CreateModel(
-            name="Article",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("identifier", models.CharField(max_length=255, unique=True)),
-                ("statement", models.TextField()),
-                ("fields", models.JSONField(default=dict)),
-                ("required_codings", models.PositiveSmallIntegerField(null=True)),
-                (
-                    "status",
-                    models.CharField(
-                        choices=[
-                            ("open", "Waiting for codings"),
-                            ("single", "Coded once"),
-                            ("agreed", "Coders agree"),
-                            ("disputed", "To adjudicate"),
-                            ("adjudicated", "Adjudicated"),
-                        ],
-                        default="open",
-                        max_length=20,
-                    ),
-                ),
-                ("desk_only", models.BooleanField(default=False)),
-                (
-                    "batch",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="articles",
-                        to="curation.batch",
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
+        migrations.AddField(
+            model_name="article",
+            name="batch",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="articles", to="curation.batch"
+            ),
         ),
         migrations.CreateModel(
             name="Code",
@@ -350,6 +389,15 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="decisions",
                         to="curation.article",
+                    ),
+                ),
+                (
+                    "audit_item",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="decisions",
+                        to="curation.audititem",
                     ),
                 ),
                 (
@@ -595,6 +643,16 @@ class Migration(migrations.Migration):
             name="anchor",
             field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="curation.name"),
         ),
+        migrations.AddField(
+            model_name="audititem",
+            name="name_a",
+            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="curation.name"),
+        ),
+        migrations.AddField(
+            model_name="audititem",
+            name="name_b",
+            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="curation.name"),
+        ),
         migrations.CreateModel(
             name="Relation",
             fields=[
@@ -758,6 +816,13 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.AddField(
+            model_name="audit",
+            name="run",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="audits", to="curation.run"
+            ),
         ),
         migrations.CreateModel(
             name="Settlement",
@@ -946,6 +1011,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="cluster",
             index=models.Index(condition=models.Q(("live", True)), fields=["-uses", "id"], name="cluster_ranking"),
+        ),
+        migrations.AddConstraint(
+            model_name="audititem",
+            constraint=models.UniqueConstraint(fields=("audit", "name_a", "name_b"), name="one_audit_item"),
         ),
         migrations.AddIndex(
             model_name="placement",

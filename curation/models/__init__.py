@@ -1,4 +1,5 @@
 from curation.models.articles import Article, Author
+from curation.models.audits import Audit, AuditItem
 from curation.models.batches import Assignment, Batch
 from curation.models.codebook import Code, CodeChange
 from curation.models.codings import Coding, Relation
@@ -15,6 +16,8 @@ from curation.models.uploads import Upload, UploadedFile
 __all__ = [
     "Article",
     "Assignment",
+    "Audit",
+    "AuditItem",
     "Author",
     "Batch",
     "Claim",

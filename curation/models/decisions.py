@@ -52,6 +52,7 @@ class Decision(models.Model):
 
     article = models.ForeignKey(Article, models.PROTECT, null=True, related_name="decisions")
     consensus = models.ForeignKey(Coding, models.PROTECT, null=True, related_name="decisions")
+    audit_item = models.ForeignKey("AuditItem", models.PROTECT, null=True, related_name="decisions")
     # Pairs of cluster id and anchor name as they stood, so that an undo hands each id back to its owner.
     clusters_before = models.JSONField(default=list)
     overrides = models.JSONField(default=list)
@@ -73,6 +74,8 @@ class Decision(models.Model):
             return reverse("meanings", args=self.about)
         if self.bulk:
             return reverse("types")
+        if self.audit_item:
+            return reverse("audit_queue", args=[self.audit_item.audit_id], query={"item": self.audit_item_id})
         if self.consensus_id:
             return reverse("adjudicate", query={"article": self.article_id})
         if self.article_id:

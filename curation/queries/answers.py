@@ -1,8 +1,13 @@
-from collections.abc import Container
+from collections.abc import Container, Iterable, Mapping, Sequence
+
+import numpy as np
 
 from curation.alignment import Pair, pair
 from curation.models import Placement
 from curation.queries.region import all_bonds
+from curation.queries.visible import visible_names
+from linking.names.bags import Indices
+from linking.names.validation import Labelled
 
 # Per decision, so that one click on a cluster of hundreds does not outweigh every other answer.
 MOST_PAIRS = 10
@@ -31,3 +36,20 @@ def answered_pairs(run_id: int | None, names: Container[int]) -> dict[Pair, bool
                 if holds and a in names and b in names:
                     answers[pair(a, b)] = same
     return answers
+
+
+def labelled_pairs(run_id: int | None, index: Mapping[int, int]) -> Labelled:
+    """The answered pairs, given each name's place in the pool. A name's organisation is its cluster."""
+    organisations = np.arange(len(index))
+    clustered = visible_names().filter(cluster__isnull=False).values_list("id", "cluster_id")
+    # Known by its first name's place, so that the folds do not depend on ids.
+    first: dict[int, int] = {}
+    for place, cluster in sorted((index[name], cluster) for name, cluster in clustered if name in index):
+        organisations[place] = first.setdefault(cluster, place)
+    return in_pool([(*each, same) for each, same in answered_pairs(run_id, index).items()], index, organisations)
+
+
+def in_pool(answers: Iterable[Sequence[int]], index: Mapping[int, int], organisations: Indices) -> Labelled:
+    """Rows of two name ids and an answer, without those whose names have left the study."""
+    rows = [(index[a], index[b], bool(same)) for a, b, same in answers if a in index and b in index]
+    return Labelled.of(rows, organisations)

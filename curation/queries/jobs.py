@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db.models import Max, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
-from curation.models import Job, Run
+from curation.models import Job, Run, Study
 
 PATIENCE = timedelta(seconds=10)
 
@@ -34,4 +34,5 @@ def worker_seems_absent(unfinished: list[Job]) -> bool:
 def awaits_recluster(job: Job) -> bool:
     """Whether the job brought codings or a model that no recluster has used, or is about to."""
     later = Job.objects.filter(kind="recluster", pk__gt=job.pk, state__in=[*Job.UNFINISHED, Job.State.DONE])
-    return (job.kind == "load" or (job.kind == "retrain" and job.runs.exists())) and not later.exists()
+    in_use = job.kind == "retrain" and Study.objects.filter(linker__job=job).exists()
+    return (job.kind == "load" or in_use) and not later.exists()

@@ -34,6 +34,8 @@ MENUS = {
     ],
     "Quality": [
         Section("Agreement", "agreement", Role.CURATOR, in_use=has_double_coding),
+        Section("Models", "models", Role.CURATOR),
+        Section("Audits", "audits", Role.CODER, "u"),
     ],
     "Results": [
         Section("Export", "exports", Role.CURATOR, "e"),

@@ -10,7 +10,9 @@ on("click", "#dyads [data-answer]", async (button) => {
   const card = button.closest("[data-item]");
   const [a, b] = card.dataset.item.split("-").map(Number);
   all("[data-answer]", card).forEach((each) => (each.ariaPressed = String(each === button)));
-  const saving = send("answer", { a, b, answer: button.dataset.answer }).then((reply) => {
+  // An audit's queue is this screen with other pairs.
+  const { audit, list } = one("#dyads").dataset;
+  const saving = send(audit ? "audit" : "answer", { a, b, answer: button.dataset.answer, audit_id: audit }).then((reply) => {
     if (!reply.saved) button.ariaPressed = "false";
   });
   const later = unanswered().find((other) => card.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING);
@@ -19,6 +21,6 @@ on("click", "#dyads [data-answer]", async (button) => {
   advance(async () => {
     await Promise.all([saving, drained()]);
     moveTo(unanswered()[0]);
-    return !unanswered().length && `/dyads/?list=${one("#dyads").dataset.list}`;
+    return !unanswered().length && (audit ? location.pathname : `/dyads/?list=${list}`);
   });
 });

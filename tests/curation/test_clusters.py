@@ -190,7 +190,7 @@ def test_conflicting_types_are_queued_and_not_merged(tmp_path, client):
 def test_a_few_one_sided_answers_do_not_ruin_the_model(coder):
     assert "Nothing to learn" in coi("retrain")
     clusters.eject(by(coder), seen("Zorvane"), name("Zorvane Inc").pk)
-    assert "Learned from 0 pairs" in coi("retrain")
+    assert "10 more “same” pairs" in coi("retrain")
     recluster()
     assert Study.get().grouping.linker == Study.get().linker
     assert members("Quillotex") == {"Quillotex", "Quillotex Ltd"}
