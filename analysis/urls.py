@@ -1,5 +1,5 @@
-from analysis.views import agreement
+from analysis.views import agreement, influence
 
-_SECTIONS = (agreement,)
+_SECTIONS = (agreement, influence)
 
 urlpatterns = [route for section in _SECTIONS for route in section.routes]

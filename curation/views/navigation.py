@@ -38,6 +38,7 @@ MENUS = {
         Section("Audits", "audits", Role.CODER, "u"),
     ],
     "Results": [
+        Section("Influence", "influence", Role.CURATOR, "i"),
         Section("Export", "exports", Role.CURATOR, "e"),
     ],
     "Study": [

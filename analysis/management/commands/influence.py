@@ -1,0 +1,34 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from analysis.actions.influence import DEFAULTS, KIND, Settings, analyse, checked
+from analysis.queries.influence import organisation_sheet, published_runs, type_sheet
+from curation.errors import Refused
+from curation.formats.output import format_for, write_file
+from curation.jobs import run_now
+from curation.management.base import StudyCommand
+
+
+class Command(StudyCommand):
+    help = "Test whether organisations engage authors of high h-index. The Influence page shows the result too."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--out", type=Path, metavar="FILE", help="a row for each null model, year and organisation")
+        parser.add_argument("--types-out", type=Path, metavar="FILE", help="the same for each organisation type")
+        for name, field in Settings.base_fields.items():
+            about = f"{str(field.label).lower()} (default %(default)s)"
+            parser.add_argument(f"--{name}", type=int, default=DEFAULTS[name], metavar="N", help=about)
+
+    def run(self, **options: Any) -> None:
+        if options["out"] and options["out"] == options["types_out"]:
+            raise Refused("--out and --types-out need different files.")
+        outputs = {options["out"]: organisation_sheet, options["types_out"]: type_sheet}
+        outputs.pop(None, None)
+        for path in outputs:
+            format_for(path)
+        job = run_now(KIND, analyse, None, checked(options))
+        run = published_runs().get(pk=job.result["influence_run"])
+        for path, sheet in outputs.items():
+            write_file(path, sheet(run))
+        self.stdout.write("\n".join([job.outcome, *(f"Wrote {path}." for path in outputs), *run.caveats]))

@@ -1,0 +1,4 @@
+from analysis.models.agreement import AgreementReport
+from analysis.models.influence import NULL_MODELS, Efficiency, InfluenceRun
+
+__all__ = ["NULL_MODELS", "AgreementReport", "Efficiency", "InfluenceRun"]

@@ -1,0 +1,189 @@
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path, reverse
+from django.utils.http import content_disposition_header
+from django_htmx.http import HttpResponseClientRedirect
+
+from analysis.actions.influence import DEFAULTS, KIND, Settings, start
+from analysis.models import NULL_MODELS, Efficiency, InfluenceRun
+from analysis.queries import influence as stored
+from analysis.queries.engagements import lacking_h_index, lacking_sheet, read_pools, what_to_load
+from analysis.queries.ties import publications
+from analysis.views.influence_charts import CHARTS
+from curation import jobs
+from curation.errors import Refused
+from curation.formats.output import FORMATS, Sheet
+from curation.models import Job, Role
+from curation.queries.jobs import unfinished_jobs, worker_seems_absent
+from curation.views.access import SignedInRequest, needs
+from curation.views.charts import chart
+from curation.views.parameters import number, page_of, text
+
+ORDERS = {"": "Most engagements", "degree_p": "Lowest p, degree-preserving", "semi_p": "Lowest p, semi-preserving"}
+
+
+def _run(run_id: int) -> InfluenceRun:
+    return get_object_or_404(stored.published_runs(), pk=run_id)
+
+
+def _activity() -> dict[str, Any]:
+    unfinished = unfinished_jobs()
+    return {"jobs": [job for job in unfinished if job.kind == KIND], "worker_absent": worker_seems_absent(unfinished)}
+
+
+def _type_tables(run: InfluenceRun) -> list[dict[str, Any]]:
+    """As the thesis's Tables 6-1 and 6-2, side by side: a row for each type and year."""
+    rows: dict[tuple[str, int], dict[str, Any]] = {}
+    for each in run.types:
+        rows.setdefault((each["type"], each["year"]), each | {"tests": []})["tests"].append(each)
+    return [rows[key] for key in sorted(rows, key=lambda key: (not key[0], key))]
+
+
+@needs(Role.CURATOR)
+def influence(request: SignedInRequest) -> HttpResponse:
+    # Asked first: a job that ends in between then costs one more poll, where its result would otherwise be missed.
+    context = _activity()
+    run = _run(number(request.GET["run"])) if "run" in request.GET else stored.latest_run()
+    published = publications()
+    last = Job.objects.filter(kind=KIND).defer("log").order_by("pk").last()
+    context |= {
+        "run": run,
+        "advice": what_to_load(published),
+        "form": Settings(initial={name: getattr(run, name) for name in DEFAULTS} if run else DEFAULTS),
+        "stopped": last if last and last.state in (Job.State.FAILED, Job.State.CANCELLED) else None,
+    }
+    if run:
+        drawn = CHARTS if run.efficiencies.exists() else {}
+        context |= {
+            "changes": stored.changes_since(run, published),
+            "null_models": NULL_MODELS.values(),
+            "types": _type_tables(run),
+            "leading": stored.efficiencies(run).order_by("degree_p", "semi_p", "-engagements", "year", "name")[:10],
+            "tested": stored.efficiencies(run).count(),
+            "charts": [(title, reverse("influence_chart", args=[run.pk, key])) for key, (title, _) in drawn.items()],
+            "runs": list(stored.published_runs().only("created_at", "seed", "graphs", "minimum")[:20]),
+        }
+    return render(request, "influence/result.html", context)
+
+
+@needs(Role.CURATOR)
+def progress(request: SignedInRequest) -> HttpResponse:
+    activity = _activity()
+    if not activity["jobs"]:
+        return HttpResponseClientRedirect(reverse("influence"))
+    return render(request, "influence/pieces.html#jobs", activity)
+
+
+@needs(Role.CURATOR, "POST")
+def start_run(request: SignedInRequest) -> HttpResponse:
+    try:
+        start(request.user, request.POST)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return redirect("influence")
+
+
+@needs(Role.CURATOR, "POST")
+def cancel_run(request: SignedInRequest, job_id: int) -> HttpResponse:
+    jobs.cancel(request.user, get_object_or_404(Job, pk=job_id, kind=KIND))
+    return redirect("influence")
+
+
+def _filtered(request: SignedInRequest, run: InfluenceRun) -> QuerySet[Efficiency]:
+    rows = stored.efficiencies(run, 1 if request.GET.get("all") else None)
+    if year := number(request.GET.get("year")):
+        rows = rows.filter(year=year)
+    if key := text(request, "type"):
+        rows = rows.filter(broad_type="" if key == "-" else key)
+    if words := text(request, "q"):
+        rows = rows.filter(name__icontains=words)
+    order = request.GET.get("order")
+    return rows.order_by(order, *rows.query.order_by) if order and order in ORDERS else rows
+
+
+@needs(Role.CURATOR)
+def organisations(request: SignedInRequest, run_id: int) -> HttpResponse:
+    run = _run(run_id)
+    context = {
+        "run": run,
+        "page": page_of(request, _filtered(request, run)),
+        "null_models": NULL_MODELS.values(),
+        "type_keys": sorted(run.efficiencies.exclude(broad_type="").values_list("broad_type", flat=True).distinct()),
+        "orders": ORDERS,
+    }
+    return render(request, "influence/organisations.html", context)
+
+
+@needs(Role.CURATOR)
+def authors(request: SignedInRequest, row_id: int) -> HttpResponse:
+    row = get_object_or_404(Efficiency.objects.select_related("run"), pk=row_id, run__published=True)
+    page = page_of(request, row.authors, 100)
+    context = {
+        "row": row,
+        "run": row.run,
+        "page": page,
+        "authors": stored.engaged_authors(list(page)),
+        "left_out": len(row.authors) - row.engagements,
+        "against": [(NULL_MODELS[null_model], figures) for null_model, figures in row.against.items()],
+    }
+    return render(request, "influence/authors.html", context)
+
+
+@needs(Role.CURATOR)
+def coverage(request: SignedInRequest) -> HttpResponse:
+    published = publications()
+    years, wanted = read_pools(published), number(request.GET.get("year"))
+    lacking = [row for row in lacking_h_index(years) if wanted in (0, row[2])]
+    context = {
+        "advice": what_to_load(published),
+        "years": [year.coverage for year in years.values()],
+        "undated": sum(each.year is None for each in published.values()),
+        "year": wanted,
+        "page": page_of(request, lacking),
+    }
+    return render(request, "influence/coverage.html", context)
+
+
+@needs(Role.CURATOR)
+def draw(request: SignedInRequest, run_id: int, name: str) -> HttpResponse:
+    run = _run(run_id)
+    if name not in CHARTS:
+        raise Http404
+    return chart(lambda figure: CHARTS[name][1](figure, run), 7, 3.8)
+
+
+def _attachment(sheet: Sheet, name: str, extension: str) -> HttpResponse:
+    if extension not in FORMATS:
+        raise Http404
+    headers = {"Content-Disposition": content_disposition_header(True, f"{name}.{extension}")}
+    return HttpResponse(FORMATS[extension].write(sheet), FORMATS[extension].media_type, headers=headers)
+
+
+@needs(Role.CURATOR)
+def download(request: SignedInRequest, run_id: int, what: str, extension: str) -> HttpResponse:
+    if what not in stored.SHEETS:
+        raise Http404
+    return _attachment(stored.SHEETS[what](_run(run_id)), f"influence-{run_id}-{what}", extension)
+
+
+@needs(Role.CURATOR)
+def download_lacking(request: SignedInRequest, extension: str) -> HttpResponse:
+    return _attachment(lacking_sheet(read_pools(publications())), "missing-h-indices", extension)
+
+
+routes = [
+    path("influence/", influence, name="influence"),
+    path("influence/start/", start_run, name="start_influence"),
+    path("influence/progress/", progress, name="influence_progress"),
+    path("influence/cancel/<int:job_id>/", cancel_run, name="cancel_influence"),
+    path("influence/coverage/", coverage, name="influence_coverage"),
+    path("influence/coverage/missing.<slug:extension>", download_lacking, name="download_missing_h_indices"),
+    path("influence/authors/<int:row_id>/", authors, name="influence_authors"),
+    path("influence/<int:run_id>/", organisations, name="influence_organisations"),
+    path("influence/<int:run_id>/charts/<slug:name>.svg", draw, name="influence_chart"),
+    path("influence/<int:run_id>/tables/<slug:what>.<slug:extension>", download, name="download_influence"),
+]
