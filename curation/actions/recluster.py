@@ -13,6 +13,7 @@ from curation.models import Article, Cluster, Dyad, Name, Placement, Run, Study
 from curation.queries.changes import describe_changes
 from curation.queries.linker import StudyNames, active_linker, study_names
 from linking.names.grouping import DEFAULT_THRESHOLDS, Grouping, group_names
+from linking.names.type_model import TypeModel
 
 
 def recluster(execution: Execution) -> None:
@@ -46,7 +47,7 @@ def recluster(execution: Execution) -> None:
         linker=study.linker,
         settings={"thresholds": thresholds},
     )
-    fields = ["run", "name", "group", "group_uses", "uses", "joined_to", "level", "neighbours"]
+    fields = ["run", "name", "group", "group_uses", "uses", "joined_to", "level", "neighbours", "types"]
     for done in insert_in_chunks(Placement, fields, _placements(run, names, grouping)):
         execution.progress("Saving the run", 0.75 + 0.1 * done / len(names.ids))
     rows = ((run.pk, *dyad, "automatic" if dyad.confident else "doubtful") for dyad in dyads)
@@ -65,6 +66,7 @@ def restore(execution: Execution) -> None:
 
 def _placements(run: Run, names: StudyNames, grouping: Grouping) -> Iterator[tuple[Any, ...]]:
     groups, ids = grouping.group.tolist(), names.ids
+    types = TypeModel.shipped().predict(names.pool.names)
     group_uses: Counter[int] = Counter()
     for group, uses in zip(groups, names.uses, strict=True):
         group_uses[group] += uses
@@ -73,7 +75,17 @@ def _placements(run: Run, names: StudyNames, grouping: Grouping) -> Iterator[tup
     ):
         neighbours = [[ids[other], round(p, 3)] for other, p in grouping.neighbours[index]]
         parent = ids[joined_to] if joined_to >= 0 else None
-        yield run.pk, ids[index], ids[group], group_uses[group], names.uses[index], parent, level, neighbours
+        yield (
+            run.pk,
+            ids[index],
+            ids[group],
+            group_uses[group],
+            names.uses[index],
+            parent,
+            level,
+            neighbours,
+            types[index],
+        )
 
 
 def _put_to_use(execution: Execution, run: Run) -> None:

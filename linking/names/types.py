@@ -10,9 +10,11 @@ def likeliest_type(names: Iterable[tuple[Mapping[str, float], int]]) -> tuple[st
     weight = 0.0
     for probabilities, uses in names:
         if probabilities:
-            weight += max(uses, 1)
+            # An acronym says little, however often it is used.
+            say = max(uses, 1) ** 0.5 * max(probabilities.values()) ** 2
+            weight += say
             for key, probability in probabilities.items():
-                totals[key] += max(uses, 1) * probability
+                totals[key] += say * probability
     if not totals:
         return "", 0
     best = max(sorted(totals), key=totals.__getitem__)
