@@ -130,9 +130,8 @@ def main() -> None:
     )
     print(f"Accuracy {right:.3f}; industry or not {industry:.3f} (n = {len(outcomes)} organisations, left out)")
     for kind in sorted({each.type for each in gold}):
-        print(
-            f"  {kind}: {dict(Counter(predicted for each, predicted, _ in outcomes if each.type == kind).most_common())}"
-        )
+        answers = Counter(predicted for each, predicted, _ in outcomes if each.type == kind)
+        print(f"  {kind}: {dict(answers.most_common())}")
     MODEL_FILE.write_text(json.dumps(asdict(train(registry, gold)), separators=(",", ":")) + "\n", encoding="utf-8")
 
 

@@ -10,11 +10,13 @@ from linking.names.grouping import group_names
 from linking.names.linker import Linker
 from linking.names.normalise import tidy
 from linking.names.pool import Pool
+from linking.names.type_model import TypeModel
+from linking.names.types import likeliest_type
 
 
 @dataclass(frozen=True)
 class Clustered:
-    """`cluster` and `canonical_name` are blank for a placeholder or a blank name."""
+    """`cluster` and `canonical_name` are blank for a placeholder or a blank name. A `type` not given is predicted."""
 
     name: str
     cluster: str
@@ -58,6 +60,11 @@ def cluster_names(
     ranked = sorted(totals, key=lambda head: (-totals[head], head))
     numbers = {head: str(number) for number, head in enumerate(ranked, start=1)}
     cluster_types = {canonical[name]: key for name, key in coded.items() if name in canonical}
+    if method != "thesis":
+        predictions = defaultdict(list)
+        for name, probabilities in zip(canonical, TypeModel.shipped().predict(list(canonical)), strict=True):
+            predictions[canonical[name]].append((probabilities, uses[name]))
+        cluster_types = {head: likeliest_type(each)[0] for head, each in predictions.items()} | cluster_types
     heads = [canonical.get(name, "") for name in tidied]
     return [
         Clustered(name, numbers.get(head, ""), head, cluster_types.get(head, ""))

@@ -25,7 +25,7 @@ _FAMILIES = {
     "federal government ministry municipal office province provincial region regional state",
     "joint work": "alliance collaboration collaborative consortium cooperative group initiative network partnership "
     "program project registry study trial trials",
-    "profession": r"physicians surgeons nurses practitioners \w+(ologists?|iatrists?|etists?|icians|ology|iatry|surgery)",
+    "profession": r"surgeons nurses practitioners \w+(ologists?|iatrists?|etists?|icians|ology|iatry|surgery)",
     "disease": "alzheimers? arthritis asthma autism cancer diabet\\w+ diseases? dystrophy epilepsy fibrosis leuka?emia "
     "lymphoma parkinsons? sclerosis stroke syndrome",
     "science": "investigacion\\w* recherche research ricerca sciences? scientific",

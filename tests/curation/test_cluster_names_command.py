@@ -28,7 +28,7 @@ def test_each_row_is_echoed_with_its_cluster(tmp_path):
         ["Zeta Pharma Inc", "1", "Zeta Pharma Inc", "corporation"],
         [" Zeta  Pharma", "1", "Zeta Pharma Inc", "corporation"],
         ["several companies", "", "", ""],
-        ["-Norvale University", "2", "'-Norvale University", ""],
+        ["-Norvale University", "2", "'-Norvale University", "academic"],
         ["", "", "", ""],
     ]
 

@@ -122,11 +122,11 @@ def test_only_a_curator_undoes_another_persons_decision(client, other_coder, cur
 
 def test_a_name_and_type_outlast_a_recluster_and_stay_with_the_larger_part(client, coder):
     post(client, "rename", seen=seen("Zorvane"), was="Zorvane", name=" Zorvane  <b>Group</b>")
-    post(client, "type", seen=seen("Zorvane"), was="", code="pharmaceutical")
+    post(client, "type", seen=seen("Zorvane"), was=cluster("Zorvane").type, code="pharmaceutical")
     clusters.eject(by(coder), seen("Zorvane"), name("Zorvane Inc").pk)
     recluster()
     assert (str(cluster("Zorvane")), cluster("Zorvane").type) == ("Zorvane <b>Group</b>", "pharmaceutical")
-    assert (str(cluster("Zorvane Inc")), cluster("Zorvane Inc").type) == ("Zorvane Inc", "")
+    assert (str(cluster("Zorvane Inc")), cluster("Zorvane Inc").type_source) == ("Zorvane Inc", "predicted")
     for url in ("/clusters/", "/history/", "/organisations/", cluster("Zorvane").get_absolute_url()):
         assert "&lt;b&gt;Group" in client.get(url).text and "<b>Group" not in client.get(url).text
 

@@ -150,7 +150,7 @@ def test_cluster_names_answers_every_row():
         Clustered("Zorvex Inc", "1", "Zorvex Inc", "corporation"),
         Clustered("", "", "", ""),
         Clustered("n/a", "", "", ""),
-        Clustered("Quillon", "2", "Quillon", ""),
+        Clustered("Quillon", "2", "Quillon", "corporation"),
     ]
 
 

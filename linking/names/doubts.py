@@ -1,0 +1,153 @@
+"""Where clusters may be wrong: two that may be one organisation, or a name that may not belong in its own.
+
+Each doubt has the probability that something is wrong, and a gain: that probability times what an answer would mend.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from math import exp, log, log1p
+from pathlib import Path
+from typing import NamedTuple
+
+MODEL_FILE = Path(__file__).parent / "data" / "doubts.json"
+
+
+class Link(NamedTuple):
+    other: int
+    probability: float
+    # Whether this name holds the other whole, and the reverse.
+    mentions: int
+    mentioned: int
+    reason: int
+
+
+class Known(NamedTuple):
+    """What a run says of one name."""
+
+    uses: int
+    joined_to: int | None
+    level: float
+    neighbours: Sequence[Sequence[float]]
+    links: Sequence[Sequence[float]]
+
+
+class Outline(NamedTuple):
+    anchor: int
+    size: int
+    uses: int
+    type: str
+
+
+class Candidate(NamedTuple):
+    """A merge of `cluster` into the larger `other`, or, without `other`, the place of `name` in `cluster`."""
+
+    cluster: int
+    other: int | None
+    # For a merge, the most telling pair of names, one from each side.
+    name: int
+    other_name: int
+    reason: int | None
+    features: dict[str, float]
+    stake: float
+
+
+def stake(names: int, uses: int) -> float:
+    """Names count for the clusters' quality, and their uses, with falling returns, for the network's."""
+    return names + (uses**0.5 - 1) / 4
+
+
+def levels(anchor: int, known: Mapping[int, Known]) -> dict[int, float]:
+    """For each of a cluster's names, the weakest link on the tree's path to the anchor; 0 if it leaves the cluster."""
+
+    def ascent(name: int) -> dict[int, float]:
+        weakest = {name: 1.0}
+        while name in known and (parent := known[name].joined_to) in known:
+            weakest[parent], name = min(weakest[name], known[name].level), parent
+        return weakest
+
+    above = ascent(anchor)
+    return {
+        name: next((min(level, above[step]) for step, level in ascent(name).items() if step in above), 0)
+        for name in known
+    }
+
+
+def merge_candidates(
+    cluster: int, known: Mapping[int, Known], cluster_of: Mapping[int, int], outlines: Mapping[int, Outline]
+) -> Iterator[Candidate]:
+    """One for each cluster that the names in `known` link to. Either side gives the same candidate."""
+    by_other: dict[int, list[tuple[int, Link]]] = defaultdict(list)
+    for name, each in known.items():
+        for link in map(Link._make, each.links):
+            if cluster_of.get(link.other, cluster) != cluster:
+                by_other[cluster_of[link.other]].append((name, link))
+    for other, links in by_other.items():
+        small, large = sorted((cluster, other), key=lambda key: (outlines[key].size, outlines[key].uses, key))
+        if small != cluster:
+            links = [(k.other, Link(name, k.probability, k.mentioned, k.mentions, k.reason)) for name, k in links]
+        name, best = max(links, key=lambda pair: (pair[1].probability, pair[1].mentions, -pair[0], -pair[1].other))
+        features = _merge_features(outlines[small], outlines[large], links)
+        yield Candidate(small, large, name, best.other, best.reason, features, stake(*outlines[small][1:3]))
+
+
+def _merge_features(small: Outline, large: Outline, links: list[tuple[int, Link]]) -> dict[str, float]:
+    best: dict[int, float] = defaultdict(float)
+    for name, link in links:
+        best[name] = max(best[name], link.probability)
+    mentioning = len({name for name, link in links if link.mentions})
+    mentioned = len({link.other for _, link in links if link.mentioned})
+    size, top = log(large.size), max(best.values())
+    return {
+        "best pair": top,
+        "best pair, log": log(top + 0.01),
+        "mean of best pairs": sum(best.values()) / small.size,
+        "share linked": len(best) / small.size,
+        "links": log(len(links)),
+        "anchors linked": max(
+            (k.probability for n, k in links if (n, k.other) == (small.anchor, large.anchor)), default=0
+        ),
+        "share that mention": mentioning / small.size,
+        "share that mention, by size": mentioning / small.size * size,
+        "mention": log1p(mentioning),
+        "mention the anchor": any(link.mentions and link.other == large.anchor for _, link in links),
+        "share mentioned": mentioned / large.size,
+        "mentioned": log1p(mentioned),
+        "both mention": min(log1p(mentioning), log1p(mentioned)),
+        "smaller size": log(small.size),
+        "larger size": size,
+        "smaller uses a name": log(small.uses / small.size),
+        "larger uses a name": log(large.uses / large.size),
+        "same type": small.type == large.type,
+        "both companies": small.type == large.type == "corporation",
+        "public parent": size * (large.type == "government"),
+    }
+
+
+def member_candidates(cluster: int, known: Mapping[int, Known], outline: Outline) -> Iterator[Candidate]:
+    for name, level in levels(outline.anchor, known).items():
+        if name != outline.anchor:
+            each, links = known[name], list(map(Link._make, known[name].links))
+            features = {
+                "level": level,
+                "level, log": log(1.01 - level),
+                "best inside": max((p for other, p in each.neighbours if other in known), default=0),
+                "best outside": max((link.probability for link in links if link.other not in known), default=0),
+                "mentions another": any(link.mentions and link.other not in known for link in links),
+                "size": log(outline.size),
+                "uses": log(max(each.uses, 1)),
+                "company": outline.type == "corporation",
+            }
+            yield Candidate(cluster, None, name, outline.anchor, None, features, stake(1, max(each.uses, 1)))
+
+
+@cache
+def shipped_weights() -> dict[str, dict[str, float]]:
+    return json.loads(MODEL_FILE.read_text(encoding="utf-8"))
+
+
+def chance_of_error(candidate: Candidate) -> float:
+    weights = shipped_weights()["member" if candidate.other is None else "merge"]
+    score = weights["intercept"] + sum(weights[feature] * value for feature, value in candidate.features.items())
+    return 1 / (1 + exp(-score))
