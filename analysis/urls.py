@@ -1,5 +1,5 @@
-from analysis.views import agreement, influence
+from analysis.views import agreement, influence, network, overview
 
-_SECTIONS = (agreement, influence)
+_SECTIONS = (agreement, influence, network, overview)
 
 urlpatterns = [route for section in _SECTIONS for route in section.routes]

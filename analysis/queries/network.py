@@ -50,21 +50,21 @@ class Network:
     def __init__(self, selected: Selected) -> None:
         self.selected = selected
         self.ties = ties = selected.ties.where(selected.ties.cluster > 0)
+        self.unnamed = len(selected.ties) - len(ties)
         self.tie_subject = subject_numbers(ties)
         span = int(ties.cluster.max(initial=0)) + 1
         keys, self._edge = np.unique(self.tie_subject * span + ties.cluster, return_inverse=True)
         self.subject, self.cluster = np.divmod(keys, span)
         self.weight = np.bincount(distinct_pairs(self._edge, ties.article)[0], minlength=len(keys))
 
-    def size(self) -> dict[str, int]:
-        found = distinct(self.subject)
+    def size(self, positions: Ids) -> dict[str, int]:
+        found = distinct(self.subject[positions])
         return {
             "authors": int((found >= 0).sum()),
             "studies": int((found < 0).sum()),
-            "organisations": len(distinct(self.cluster)),
-            "edges": len(self.weight),
-            "articles": len(distinct(self.ties.article)),
-            "unnamed": len(self.selected.ties) - len(self.ties),
+            "organisations": len(distinct(self.cluster[positions])),
+            "edges": len(positions),
+            "articles": len(distinct(self.ties.article[np.isin(self._edge, positions)])),
         }
 
     @cached_property

@@ -55,7 +55,7 @@ def graph_of(network: Network, positions: Ids) -> Graph:
 
     notes = ["Settled ties of authors and studies to organisations. A weight counts distinct articles."]
     notes += [selected.description, *EXPORTS["network"].caveats()]
-    if unnamed := network.size()["unnamed"]:
+    if unnamed := network.unnamed:
         notes.append(f"No edge stands for the {counted(unnamed, 'tie')} to unnamed organisations or placeholders.")
     return Graph(
         ["source", "target", "weight", *EDGE_ATTRIBUTES, *ENDS],

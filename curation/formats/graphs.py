@@ -25,8 +25,12 @@ class Graph(Sheet):
     edge_attributes: dict[str, type]
 
 
+def without_forbidden(text: str) -> str:
+    return _FORBIDDEN.sub("\ufffd", text)
+
+
 def _xml(cell: Cell) -> str:
-    return escape(_FORBIDDEN.sub("\ufffd", cell), _IN_ATTRIBUTES) if isinstance(cell, str) else str(cell)
+    return escape(without_forbidden(cell), _IN_ATTRIBUTES) if isinstance(cell, str) else str(cell)
 
 
 def _graphml(graph: Graph) -> Iterator[str]:

@@ -38,6 +38,8 @@ MENUS = {
         Section("Audits", "audits", Role.CODER, "u"),
     ],
     "Results": [
+        Section("Overview", "overview", Role.CODER, "v"),
+        Section("Network", "network", Role.CODER, "n"),
         Section("Influence", "influence", Role.CURATOR, "i"),
         Section("Export", "exports", Role.CURATOR, "e"),
     ],

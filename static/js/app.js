@@ -1,6 +1,7 @@
 import "./keys.js";
 import "./undo.js";
 import "./mark.js";
+import "./network.js";
 import "./adjudicate.js";
 import "./dyads.js";
 import "./clusters.js";

@@ -1,0 +1,189 @@
+"""Descriptive statistics. Every ranking counts distinct articles, since one statement can hold hundreds of ties."""
+
+from collections import Counter, defaultdict
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from analysis.queries.selection import Organisation, Selected
+from analysis.queries.ties import STUDY
+from analysis.stats.counting import distinct, distinct_counts, leading
+from curation.models import Author, Cluster, Name
+
+LEADING = 20
+
+
+class Share(NamedTuple):
+    part: int
+    whole: int
+
+    @property
+    def percent(self) -> float | None:
+        return 100 * self.part / self.whole if self.whole else None
+
+    def __str__(self) -> str:
+        return "undefined" if self.percent is None else f"{self.percent:.1f}%"
+
+
+class Leader(NamedTuple):
+    cluster: int
+    organisation: Organisation
+    rank: int
+    articles: Share
+    authors: int
+    ties: int
+    names: int
+    # Its name with most articles, as it would stand in a ranking of names as typed.
+    name_id: int
+    name: str
+    name_rank: int
+    name_articles: int
+
+    @property
+    def rise(self) -> int:
+        return self.name_rank - self.rank
+
+
+class Year(NamedTuple):
+    year: int | None
+    any_tie: Share
+    author_tie: Share
+    authors: Share
+
+
+def _rank(counts: dict[int, int], of: int) -> int:
+    return 1 + sum(count > of for count in counts.values())
+
+
+class Overview:
+    def __init__(self, selected: Selected) -> None:
+        self.selected, self.ties = selected, selected.ties
+        self.closed = len(self.ties.publications)
+
+    @cached_property
+    def _of_authors(self) -> np.ndarray:
+        return self.ties.author != STUDY
+
+    @cached_property
+    def _listed(self) -> dict[int | None, set[str]]:
+        """The identifiers in the articles' author lists, by year."""
+        published, listed = self.ties.publications, defaultdict(set)
+        for article, identifier in Author.objects.filter(article_id__among=published).values_list(
+            "article_id", "identifier"
+        ):
+            listed[published[article].year].add(identifier)
+        return listed
+
+    @cached_property
+    def shares(self) -> dict[str, Share]:
+        article, of_authors = self.ties.article, self._of_authors
+        return {
+            "any_tie": Share(len(distinct(article)), self.closed),
+            "author_tie": Share(len(distinct(article[of_authors])), self.closed),
+            "study_tie": Share(len(distinct(article[~of_authors])), self.closed),
+            "authors": Share(len(distinct(self.ties.author[of_authors])), len(set().union(*self._listed.values()))),
+        }
+
+    @cached_property
+    def totals(self) -> dict[str, int]:
+        ties, named = self.ties, self.ties.cluster > 0
+        organisations = [self.selected.organisations[each] for each in distinct(ties.cluster[named]).tolist()]
+        return {
+            "ties": len(distinct(ties.tie)),
+            "unnamed": int((~named).sum()),
+            "names": len(distinct(ties.name[named])),
+            "organisations": len(organisations),
+            "predicted": sum(each.type_source == Cluster.TypeSource.PREDICTED for each in organisations),
+            "untyped": sum(not each.type for each in organisations),
+        }
+
+    @cached_property
+    def leaders(self) -> list[Leader]:
+        named = self.ties.where(self.ties.cluster > 0)
+        articles, as_typed = distinct_counts(named.cluster, named.article), distinct_counts(named.name, named.article)
+        top = leading(articles, LEADING)
+        own = {cluster: named.where(named.cluster == cluster) for cluster in top}
+        names = {cluster: distinct_counts(ties.name, ties.article) for cluster, ties in own.items()}
+        commonest = {cluster: leading(counts, 1)[0] for cluster, counts in names.items()}
+        texts = dict(Name.objects.filter(id__among=commonest.values()).values_list("id", "text"))
+        return [
+            Leader(
+                cluster=cluster,
+                organisation=self.selected.organisations[cluster],
+                rank=_rank(articles, articles[cluster]),
+                articles=Share(articles[cluster], self.closed),
+                authors=int((distinct(own[cluster].author) != STUDY).sum()),
+                ties=len(own[cluster]),
+                names=len(names[cluster]),
+                name_id=name,
+                name=texts[name],
+                name_rank=_rank(as_typed, as_typed[name]),
+                name_articles=as_typed[name],
+            )
+            for cluster, name in commonest.items()
+        ]
+
+    @cached_property
+    def merging(self) -> dict[str, object]:
+        """How much the leading organisations owe to the merging of their names."""
+        leaders = self.leaders
+        return {
+            "moved": sum(each.rise != 0 for each in leaders),
+            "entered": sum(each.name_rank > LEADING for each in leaders),
+            "riser": max((each for each in leaders if each.rise > 0), key=lambda each: each.rise, default=None),
+            "found": Share(sum(each.name_articles for each in leaders), sum(each.articles.part for each in leaders)),
+        }
+
+    @cached_property
+    def by_relationship_and_type(self) -> tuple[list[str], dict[int | None, list[int]]]:
+        """Articles by organisation type and then of any type, for each relationship and then (None) for any."""
+        ties, (keys, family) = self.ties, self.selected.families()
+        cells = distinct_counts(ties.relationship * len(keys) + family, ties.article)
+        rows, columns = distinct_counts(ties.relationship, ties.article), distinct_counts(family, ties.article)
+        table: dict[int | None, list[int]] = {
+            row: [*(cells.get(row * len(keys) + column, 0) for column in columns), rows[row]]
+            for row in leading(rows, len(rows))
+        }
+        table[None] = [*columns.values(), len(distinct(ties.article))]
+        return [keys[column] for column in columns], table
+
+    @cached_property
+    def _years(self) -> np.ndarray:
+        """Each tie's year, or 0."""
+        published = self.ties.publications
+        of_article = np.zeros(max(published, default=0) + 1, np.int64)
+        of_article[list(published)] = [each.year or 0 for each in published.values()]
+        return of_article[self.ties.article]
+
+    @cached_property
+    def _closed_by_year(self) -> Counter[int]:
+        return Counter(each.year or 0 for each in self.ties.publications.values())
+
+    @cached_property
+    def trend(self) -> list[Year]:
+        """Each year that has articles, then the articles without a year. Empty if none has one."""
+        ties, years, of_authors, closed = self.ties, self._years, self._of_authors, self._closed_by_year
+        any_tie = distinct_counts(years, ties.article)
+        author_tie = distinct_counts(years[of_authors], ties.article[of_authors])
+        authors = distinct_counts(years[of_authors], ties.author[of_authors])
+        return [
+            Year(
+                year or None,
+                Share(any_tie.get(year, 0), closed[year]),
+                Share(author_tie.get(year, 0), closed[year]),
+                Share(authors.get(year, 0), len(self._listed[year or None])),
+            )
+            for year in (sorted(closed, key=lambda year: (not year, year)) if any(closed) else ())
+        ]
+
+    def trend_by_type(self) -> dict[str, dict[int, Share]]:
+        """For each organisation type and year, the share of articles with a tie to it."""
+        (keys, family), closed = self.selected.families(), self._closed_by_year
+        counts = distinct_counts(self._years * len(keys) + family, self.ties.article)
+        return {
+            keys[column]: {
+                year: Share(counts.get(year * len(keys) + column, 0), closed[year]) for year in sorted(closed) if year
+            }
+            for column in distinct(family).tolist()
+        }

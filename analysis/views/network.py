@@ -1,0 +1,219 @@
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+from django.http import Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, render
+from django.urls import path, reverse
+
+from analysis.queries.evidence import decisions_behind, name_routes, sources, tie_rows
+from analysis.queries.neighbourhood import leading_part, neighbourhood
+from analysis.queries.network import Network, Subject, subject_numbers, subjects
+from analysis.queries.network_export import graph_of
+from analysis.queries.selection import UNNAMED, Selection
+from analysis.queries.ties import STUDY, publication
+from analysis.stats.counting import distinct
+from analysis.views.drawing import lay_out, subject_url
+from analysis.views.filters import explaining_refusals, filter_context, note_for_download, query_of, select
+from curation.formats.graphs import without_forbidden
+from curation.models import Article, Author, Cluster, Role
+from curation.queries.exports import EXPORTS
+from curation.queries.visible import visible_names
+from curation.views.access import SignedInRequest, needs
+from curation.views.exports import send_sheet
+from curation.views.parameters import number, page_of, text
+
+ARTICLES_A_PAGE = 20
+
+
+def _cluster(pk: int) -> Cluster:
+    """A merged id stands for the organisation that now holds its most used name."""
+    cluster = get_object_or_404(Cluster, pk=pk)
+    return cluster if cluster.live else get_object_or_404(Cluster, names__id=cluster.anchor_id)
+
+
+def _lines_of(identifier: str) -> list[Author]:
+    lines = Author.objects.filter(identifier=identifier).select_related("article").defer("article__statement")
+    if not (found := list(lines.order_by("id"))):
+        raise Http404
+    return found
+
+
+def _identifier(request: SignedInRequest, parameter: str) -> str:
+    # Not `text`, which would cut a long identifier short.
+    return request.GET.get(parameter, "").replace("\0", "")
+
+
+def _edge_url(selection: Selection, subject: Subject, cluster: int) -> str:
+    end = {"study": subject.article} if subject.article else {"author": subject.identifier}
+    return reverse("edge") + query_of(selection, organisation=cluster, **end)
+
+
+class Part:
+    """The edges that an address asks for: all, one organisation's or one author's, under the filters."""
+
+    def __init__(self, request: SignedInRequest, cluster_id: int = 0, identifier: str = "") -> None:
+        self.request, self.words = request, text(request, "q")
+        cluster_id = cluster_id or number(request.GET.get("organisation"))
+        self.identifier = identifier or _identifier(request, "author")
+        self.cluster = _cluster(cluster_id) if cluster_id else None
+        self.lines = _lines_of(self.identifier) if self.identifier else []
+        self.selected = select(request)
+        self.network = Network(self.selected)
+        self.cluster_id = self.cluster.pk if self.cluster else 0
+        self.positions = self.network.matching(self.cluster_id, self.identifier, self.words)
+        self.edge_url = partial(_edge_url, self.selected.selection)
+
+    @cached_property
+    def query(self) -> str:
+        return query_of(self.selected.selection, organisation=self.cluster_id, author=self.identifier, q=self.words)
+
+    @cached_property
+    def size(self) -> dict[str, int]:
+        return self.network.size(self.positions)
+
+    def drawing(self, note: str = "") -> dict[str, Any] | None:
+        if not len(self.positions):
+            return None
+        if self.cluster or self.identifier:
+            columns = neighbourhood(self.network, self.positions, of_organisation=self.cluster is not None)
+        else:
+            columns = leading_part(self.network, self.positions)
+        return lay_out(self.network, columns, self.edge_url, note)
+
+    def context(self) -> dict[str, Any]:
+        return filter_context(self.selected) | {"part": self, "drawing": self.drawing()}
+
+    def table(self) -> dict[str, Any]:
+        page, labels = page_of(self.request, self.positions.tolist()), self.selected.codes.relationships
+        edges = [
+            (edge, subject_url(edge.subject), self.edge_url(*edge[:2]), [labels[each] for each in edge.relationships])
+            for edge in self.network.edges(np.array(page.object_list, np.int64))
+        ]
+        return {"page": page, "edges": edges}
+
+
+@needs(Role.CODER)
+@explaining_refusals
+def network(request: SignedInRequest) -> HttpResponse:
+    part = Part(request)
+    unnamed_url = reverse("ties") + query_of(part.selected.selection, type=[UNNAMED])
+    context = {"formats": EXPORTS["network"].formats, "unnamed_url": unnamed_url}
+    return render(request, "network/network.html", part.context() | part.table() | context)
+
+
+@needs(Role.CODER)
+@explaining_refusals
+def drawing(request: SignedInRequest) -> HttpResponse:
+    part = Part(request)
+    if (laid_out := part.drawing(note_for_download(part.selected))) is None:
+        raise Http404
+    svg = render(request, "network/drawing.svg", {"drawing": laid_out, "standalone": True}).text
+    return HttpResponse(without_forbidden(svg), "image/svg+xml")
+
+
+@needs(Role.CURATOR)
+@explaining_refusals
+def download(request: SignedInRequest, extension: str) -> HttpResponseBase:
+    if (format_ := EXPORTS["network"].formats.get(extension)) is None:
+        raise Http404
+    part = Part(request)
+    return send_sheet(request, graph_of(part.network, part.positions), format_, f"network.{extension}")
+
+
+@needs(Role.CODER)
+@explaining_refusals
+def organisation_neighbourhood(request: SignedInRequest, pk: int) -> HttpResponse:
+    return render(request, "network/pieces.html#neighbourhood", Part(request, cluster_id=pk).context())
+
+
+@needs(Role.CODER)
+@explaining_refusals
+def author(request: SignedInRequest) -> HttpResponse:
+    if not (identifier := _identifier(request, "id")):
+        raise Http404
+    part = Part(request, identifier=identifier)
+    ties = part.selected.ties
+    own = ties.where(ties.author == part.network.author_number(identifier))
+    tied, counts = np.unique(own.article[np.unique(own.tie, return_index=True)[1]], return_counts=True)
+    tie_counts = dict(zip(tied.tolist(), counts.tolist(), strict=True))
+    articles = [
+        (each.article, publication(each.article.fields), tie_counts.get(each.article_id, 0)) for each in part.lines
+    ]
+    context = {
+        "names": list(dict.fromkeys(line.name for line in part.lines if line.name)) or [identifier],
+        "articles": page_of(request, articles, ARTICLES_A_PAGE, "articles"),
+        "closed": sum(line.article.status != Article.Status.OPEN for line in part.lines),
+        "tied": len(tied),
+    }
+    return render(request, "network/author.html", part.context() | part.table() | context)
+
+
+@needs(Role.CODER)
+@explaining_refusals
+def edge(request: SignedInRequest) -> HttpResponse:
+    cluster = _cluster(number(request.GET.get("organisation")))
+    if identifier := _identifier(request, "author"):
+        lines = _lines_of(identifier)
+        subject, articles = Subject(str(lines[0]), identifier), [line.article_id for line in lines]
+    else:
+        articles = [get_object_or_404(Article, pk=number(request.GET.get("study"))).pk]
+    selected = select(request, articles)
+    ties = selected.ties
+    if identifier:
+        own = np.isin(ties.author, [place for place, each in enumerate(ties.identifiers) if each == identifier])
+    else:
+        own, [subject] = ties.author == STUDY, subjects(ties, [-articles[0]]).values()
+    ties = ties.where(own & (ties.cluster == cluster.pk))
+    page = page_of(request, distinct(ties.article).tolist(), ARTICLES_A_PAGE)
+    context = {
+        "cluster": cluster,
+        "subject": subject,
+        "subject_url": subject_url(subject),
+        "tie_count": len(ties),
+        "page": page,
+        "sources": sources(selected, ties.where(np.isin(ties.article, page.object_list))),
+        "names": name_routes(ties, cluster),
+        "decisions": page_of(request, decisions_behind(ties), 15, "history"),
+        "unfiltered": _edge_url(Selection(), subject, cluster.pk),
+    }
+    return render(request, "network/edge.html", filter_context(selected) | context)
+
+
+@needs(Role.CODER)
+@explaining_refusals
+def tie_list(request: SignedInRequest) -> HttpResponse:
+    """The rows behind any figure."""
+    cluster = _cluster(pk) if (pk := number(request.GET.get("organisation"))) else None
+    name = get_object_or_404(visible_names(), pk=pk) if (pk := number(request.GET.get("name"))) else None
+    selected = select(request)
+    ties = selected.ties
+    if cluster:
+        ties = ties.where(ties.cluster == cluster.pk)
+    if name:
+        ties = ties.where(ties.name == name.pk)
+    page = page_of(request, range(len(ties)))
+    rows = tie_rows(selected, ties.where(np.array(page.object_list, np.int64)))
+    context = {
+        "cluster": cluster,
+        "name": name,
+        "page": page,
+        "rows": [
+            (row, subject_url(row.subject), _edge_url(selected.selection, row.subject, row.cluster)) for row in rows
+        ],
+        "tie_count": len(distinct(ties.tie)),
+        "article_count": len(distinct(ties.article)),
+        "author_count": int((distinct(subject_numbers(ties)) >= 0).sum()),
+    }
+    return render(request, "network/ties.html", filter_context(selected) | context)
+
+
+routes = [
+    path("network/", network, name="network"),
+    path("network/drawing.svg", drawing, name="network_drawing"),
+    path("network/download.<slug:extension>", download, name="network_download"),
+    path("network/organisations/<int:pk>/", organisation_neighbourhood, name="neighbourhood"),
+    path("network/edge/", edge, name="edge"),
+    path("network/ties/", tie_list, name="ties"),
+    path("author/", author, name="author"),
+]
