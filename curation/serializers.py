@@ -5,7 +5,7 @@ from typing import Any
 
 from rest_framework.serializers import CharField, IntegerField, ListField, Serializer
 
-from curation.actions import clusters
+from curation.actions import clusters, gold
 from curation.actions.adjudicate import adjudicate
 from curation.actions.audits import answer_audit
 from curation.actions.dyads import answer_dyad
@@ -91,6 +91,31 @@ class Adjudication(Serializer):
     same = ListField(child=ListField(child=_id(), min_length=2, max_length=2), default=list)
 
 
+class StartGold(Serializer):
+    type = _text(default="")
+    seed = _id(required=False)
+
+
+class OnGold(Serializer):
+    cluster = _id()
+
+
+class MarkGold(OnGold):
+    names = ListField(child=_id())
+    was = ListField(child=_text())
+    role = _text()
+
+
+class DescribeGold(OnGold):
+    was = ListField(child=_text())
+    label = _text(max_length=1000)  # type: ignore[assignment]
+    type = _text()
+
+
+class FinishGold(OnGold, Seen):
+    names_version = CharField()
+
+
 class Undo(Serializer):
     decision_id = _id(required=False)
 
@@ -112,6 +137,11 @@ ACTIONS: dict[str, tuple[Callable[..., Decision], type[Serializer]]] = {
     "rename": (clusters.rename, Rename),
     "type": (clusters.set_type, SetType),
     "mark": (clusters.mark_name, Mark),
+    "gold_start": (gold.start, StartGold),
+    "gold_mark": (gold.mark, MarkGold),
+    "gold_describe": (gold.describe, DescribeGold),
+    "gold_finish": (gold.finish, FinishGold),
+    "gold_discard": (gold.discard, OnGold),
     "undo": (undo, Undo),
     "redo": (redo, Redo),
 }

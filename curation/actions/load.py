@@ -40,6 +40,7 @@ def load(
     execution.progress("Counting names and comparing codings", 0.7)
     with execution.publishing(outcome) as study:
         writer.publish(study)
+        plan.gold.publish()
         if follow_up:
             follow_up(plan)
     return plan

@@ -8,6 +8,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from curation.actions.load_articles import PlannedArticle, PlannedAuthor, Roster
+from curation.actions.load_gold import GoldPlan
 from curation.actions.load_h_indices import PlannedHIndices
 from curation.actions.load_types import Mapping, Types
 from curation.errors import Refused
@@ -52,7 +53,7 @@ class Plan:
         if require is not None and not 1 <= require <= limits.REQUIRED_CODINGS:
             raise Refused(f"An article can require from 1 to {limits.REQUIRED_CODINGS} codings.")
         self.batch, self.require, self.notes = batch, require, list(batch.notes)
-        self.types = Types(batch.codings, mappings)
+        self.types = Types(batch.codings, mappings, batch.gold)
         self._problems = Problems()
         self._roster = Roster(batch, self._problems)
         self.articles = list(self._roster.articles.values())
@@ -61,6 +62,8 @@ class Plan:
         given = self._given_codings()
         self.coder_ids = self._coder_ids()
         self.new_coders = self._new_coders()
+        self.gold = GoldPlan(batch.gold, self.types.organisations, self._problems)
+        self.notes += self.gold.notes
         self._problems.check()
 
         # Only those that are to be written.

@@ -24,6 +24,7 @@ def changes(plan: Plan) -> list[tuple[str, str]]:
         lines[heading] = _phrase({"new": new, "updated": updated, "unchanged": len(rows) - new - updated})
     lines["Codings"] = _phrase({words: plan.outcomes[outcome] for outcome, words in _CODINGS.items()})
     lines["h-indices"] = _phrase(plan.h_indices.counts)
+    lines["Gold clusters"] = _phrase(plan.gold.counts)
     lines["Coders"] = ", ".join(f"{name} (new)" if key in plan.new_coders else name for key, name in coders.items())
     lines["Still open"] = f"{counted(plan.waiting, 'article')}, until more codings come" if plan.waiting else ""
     return [(heading, phrase) for heading, phrase in lines.items() if phrase]
@@ -45,6 +46,7 @@ def outcome(plan: Plan) -> str:
         "author": sum(author.id is None or author.changed for author in authors),
         "coding": sum(plan.outcomes[kind] for kind in (load_plan.NEW, load_plan.CORRECTED, load_plan.BLIND)),
         "h-index value": len(plan.h_indices.rows),
+        "gold cluster": len(plan.gold.changed),
         "type mapping": len(plan.types.aliases),
     }
     *most, last = [counted(count, noun) for noun, count in counts.items() if count] or [""]

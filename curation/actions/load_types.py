@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, process, utils
 
-from curation.formats.batch import CodingRecord
+from curation.formats.batch import CodingRecord, GoldRecord
 from curation.formats.problems import BadInput, Place, counted, quoted
 from curation.models import Code
 from curation.queries.codebook import spelling_key, surviving_ids
@@ -51,7 +51,9 @@ class Types:
     A merged code is stored as given and read as its survivor, so that unmerging gives it back.
     """
 
-    def __init__(self, codings: Sequence[CodingRecord], mappings: Sequence[Mapping]) -> None:
+    def __init__(
+        self, codings: Sequence[CodingRecord], mappings: Sequence[Mapping], gold: Sequence[GoldRecord] = ()
+    ) -> None:
         codes = list(Code.objects.all())
         self._codes = {(code.kind, spelling_key(alias)): code for code in codes for alias in code.aliases}
         self._codes |= {(code.kind, spelling_key(name)): code for code in codes for name in (code.label, code.key)}
@@ -66,6 +68,9 @@ class Types:
                     self._match(self.relationships, "relationship", tie.relationship, coding.place, tie.row)
                 if tie.organisation_type and tie.organisation_type not in self.organisations:
                     self._match(self.organisations, "organisation", tie.organisation_type, coding.place, tie.row)
+        for place, _, spelling, _, _ in gold:
+            if spelling and spelling not in self.organisations:
+                self._match(self.organisations, "organisation", spelling, place, place.row or 0)
         if self._unknown:
             raise UnknownTypes(list(self._unknown.values()))
 

@@ -11,8 +11,9 @@ from curation.errors import Refused
 from curation.jobs import Execution
 from curation.models import Article, Cluster, Dyad, Name, Placement, Run, Study
 from curation.queries.changes import describe_changes
-from curation.queries.linker import StudyNames, active_linker, study_names
-from linking.names.grouping import DEFAULT_THRESHOLDS, Grouping, group_names
+from curation.queries.linker import StudyNames, active_linker, clustering_settings, study_names
+from linking.names.grouping import Grouping, group_names
+from linking.names.linker import Linker
 from linking.names.type_model import TypeModel
 
 
@@ -28,16 +29,8 @@ def recluster(execution: Execution) -> None:
     execution.progress("Proposing dyads", 0.1)
     dyads = find_dyads(names, linker)
     execution.log(f"{len(dyads):,} dyads, of which {sum(dyad.confident for dyad in dyads):,} are confident.")
-    thresholds = {**DEFAULT_THRESHOLDS, **study.thresholds}
-    grouping = group_names(
-        names.pool,
-        linker,
-        uses=names.uses,
-        types=names.types,
-        thresholds=thresholds,
-        evidence=[(names.index[d.name_a], names.index[d.name_b], d.probability or 0) for d in dyads if d.confident],
-        progress=lambda stage, fraction: execution.progress(stage, 0.25 + 0.5 * fraction),
-    )
+    settings = clustering_settings(study)
+    grouping = group_study(execution, names, linker, dyads, settings)
     execution.log(f"The model alone finds {len(set(grouping.group.tolist())):,} groups.")
 
     run = Run.objects.create(
@@ -45,7 +38,7 @@ def recluster(execution: Execution) -> None:
         job=execution.job,
         data_version=study.data_version,
         linker=study.linker,
-        settings={"thresholds": thresholds},
+        settings=settings,
     )
     fields = ["run", "name", "group", "group_uses", "uses", "joined_to", "level", "neighbours", "types"]
     for done in insert_in_chunks(Placement, fields, _placements(run, names, grouping)):
@@ -54,6 +47,21 @@ def recluster(execution: Execution) -> None:
     for _ in insert_in_chunks(Dyad, ["run", *NewDyad._fields, "state"], rows):
         execution.progress("Saving the run", 0.85)
     _put_to_use(execution, run)
+
+
+def group_study(
+    execution: Execution, names: StudyNames, linker: Linker, dyads: list[NewDyad], settings: dict[str, Any]
+) -> Grouping:
+    return group_names(
+        names.pool,
+        linker,
+        uses=names.uses,
+        types=names.types,
+        thresholds=settings["thresholds"],
+        linkage=settings["linkage"],
+        evidence=[(names.index[d.name_a], names.index[d.name_b], d.probability or 0) for d in dyads if d.confident],
+        progress=lambda stage, fraction: execution.progress(stage, 0.25 + 0.5 * fraction),
+    )
 
 
 def restore(execution: Execution) -> None:

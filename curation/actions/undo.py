@@ -4,6 +4,7 @@ from django.core.exceptions import PermissionDenied
 
 from curation.actions.adjudicate import use_consensus
 from curation.actions.decide import Gesture, decision_action, follow, record, store
+from curation.actions.gold import repeat_step
 from curation.errors import Refused
 from curation.models import Decision, Study
 from curation.queries.region import standing_decisions
@@ -58,7 +59,10 @@ def redo(study: Study, gesture: Gesture, decision_id: int) -> Decision:
         "article_id",
         "consensus_id",
     )
-    return record(study, gesture, **{field: getattr(decision, field) for field in (*copied, "audit_item_id")})
+    again = record(study, gesture, **{field: getattr(decision, field) for field in (*copied, "audit_item_id")})
+    if decision.kind == Kind.GOLD:
+        repeat_step(decision, again)
+    return again
 
 
 def _check_owner(gesture: Gesture, decision: Decision) -> None:

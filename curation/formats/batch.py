@@ -58,6 +58,14 @@ class HIndexRecord(NamedTuple):
     value: int
 
 
+class GoldRecord(NamedTuple):
+    place: Place
+    entity: str
+    type: str
+    name: str
+    role: str
+
+
 class TableSummary(NamedTuple):
     origin: str
     kind: str
@@ -71,6 +79,7 @@ class Batch:
     codings: list[CodingRecord] = field(default_factory=list)
     # By author identifier and year.
     h_indices: dict[tuple[str, int], HIndexRecord] = field(default_factory=dict)
+    gold: list[GoldRecord] = field(default_factory=list)
     tables: list[TableSummary] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

@@ -30,8 +30,14 @@ _H_INDEX: Spellings = {
     "year": (),
     "h_index": ("hirsch index", "h score", "h"),
 }
+GOLD_SPELLINGS: Spellings = {
+    "entity": ("gold cluster", "gold entity"),
+    "type": ("entity type", "organisation type"),
+    "name": (),
+    "role": (),
+}
 # Every heading by which a header row is known.
-HEADINGS: Spellings = {**_H_INDEX, **SPELLINGS}
+HEADINGS: Spellings = {"name": (), "role": (), **_H_INDEX, **SPELLINGS}
 
 # These are stored under one spelling, so that analyses can find them.
 ARTICLE_FIELDS = ("year", "journal", "title", "abstract", "doi", "pmid", "pmcid")
@@ -39,8 +45,8 @@ AUTHOR_FIELDS = ("affiliation", "orcid")
 # Exported results name articles too, but are not about them.
 _RESULT_COLUMNS = {"namea", "cluster", "decision", "probability"}
 
-KINDS = ("articles", "authors", "flat sheet", "codings", "article fields", "h-indices")
-ARTICLES, AUTHORS, FLAT, CODINGS, FIELDS, H_INDICES = KINDS
+KINDS = ("articles", "authors", "flat sheet", "codings", "article fields", "h-indices", "gold")
+ARTICLES, AUTHORS, FLAT, CODINGS, FIELDS, H_INDICES, GOLD = KINDS
 
 
 @dataclass(frozen=True)
@@ -55,6 +61,9 @@ def recognise(table: Table) -> Layout:
     if layout := _h_indices(table):
         return layout
     found = find_columns(table.header, SPELLINGS)
+    gold = find_columns(table.header, GOLD_SPELLINGS)
+    if {"entity", "name"} <= gold.keys() and not found.keys() & {"article_id", "relationship", "coder"}:
+        return Layout(GOLD, gold, {})
     is_result = "statement" not in found and "coder" not in found and _RESULT_COLUMNS & set(map(fold, table.header))
     has_ties = "relationship" in found or {"coder", "organisation"} <= found.keys()
     has_authors = "author_id" in found or "author_name" in found
@@ -98,7 +107,7 @@ def _h_indices(table: Table) -> Layout | None:
 
 def unknown_kind(table: Table) -> UnknownKind:
     return UnknownKind(
-        f"{table.origin}: this is not a table of articles, authors, codings or h-indices. {_seen(table)}"
+        f"{table.origin}: this is not a table of articles, authors, codings, gold or h-indices. {_seen(table)}"
     )
 
 

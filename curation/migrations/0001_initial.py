@@ -79,6 +79,29 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="GoldCluster",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "origin",
+                    models.CharField(
+                        choices=[("drawn", "Drawn"), ("picked", "Picked"), ("loaded", "Loaded")], max_length=20
+                    ),
+                ),
+                ("source", models.TextField()),
+                ("drawn_type", models.CharField(blank=True, max_length=200)),
+                ("drawn_from", models.PositiveIntegerField(default=0)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="GoldScope",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("ranges", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="SignInAttempt",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -363,6 +386,7 @@ class Migration(migrations.Migration):
                             ("rename", "Rename"),
                             ("type", "Type"),
                             ("mark", "Mark"),
+                            ("gold", "Gold"),
                             ("assign", "Assign"),
                             ("defer", "Defer"),
                             ("undo", "Undo"),
@@ -424,6 +448,62 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="decisions",
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="GoldSearch",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("query", models.TextField()),
+                ("method", models.CharField(blank=True, max_length=20)),
+                ("found", models.PositiveIntegerField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "cluster",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="searches", to="curation.goldcluster"
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="GoldStep",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("live", models.BooleanField(null=True)),
+                ("label", models.TextField(blank=True)),
+                ("type", models.CharField(blank=True, max_length=200)),
+                ("roles", models.JSONField(default=dict)),
+                (
+                    "cluster",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="steps", to="curation.goldcluster"
+                    ),
+                ),
+                (
+                    "decision",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="gold_step",
+                        to="curation.decision",
+                    ),
+                ),
+                (
+                    "scope",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="curation.goldscope",
                     ),
                 ),
             ],
@@ -768,6 +848,26 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Measurement",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("gold_digest", models.CharField(max_length=32)),
+                ("scores", models.JSONField()),
+                ("placements", models.JSONField(null=True)),
+                ("sweep", models.JSONField()),
+                (
+                    "job",
+                    models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="curation.job"),
+                ),
+                (
+                    "run",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="measurement", to="curation.run"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Dyad",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -857,6 +957,8 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("thresholds", models.JSONField(default=dict)),
+                ("linkage", models.CharField(default="average", max_length=20)),
+                ("tuned_on", models.JSONField(default=list)),
                 ("codebook_version", models.PositiveIntegerField(default=1)),
                 ("data_version", models.PositiveIntegerField(default=0)),
                 ("coded_at", models.DateTimeField(null=True)),

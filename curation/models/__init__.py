@@ -4,6 +4,7 @@ from curation.models.batches import Assignment, Batch
 from curation.models.codebook import Code, CodeChange
 from curation.models.codings import Coding, Relation
 from curation.models.decisions import Claim, Decision, Mention
+from curation.models.gold import GoldCluster, GoldScope, GoldSearch, GoldStep, Measurement
 from curation.models.h_indices import HIndex
 from curation.models.jobs import Job
 from curation.models.names import Cluster, Name
@@ -27,9 +28,14 @@ __all__ = [
     "Coding",
     "Decision",
     "Dyad",
+    "GoldCluster",
+    "GoldScope",
+    "GoldSearch",
+    "GoldStep",
     "HIndex",
     "Invitation",
     "Job",
+    "Measurement",
     "Mention",
     "Name",
     "Placement",

@@ -27,6 +27,7 @@ class Decision(models.Model):
         RENAME = "rename"
         TYPE = "type"
         MARK = "mark"
+        GOLD = "gold"
         ASSIGN = "assign"
         DEFER = "defer"
         UNDO = "undo"
@@ -70,6 +71,8 @@ class Decision(models.Model):
         """The queue item that it was made on."""
         if self.undoes:
             return self.undoes.get_absolute_url()
+        if self.kind == self.Kind.GOLD:
+            return reverse("gold_cluster", args=[self.value])
         if self.kind == self.Kind.ASSIGN:
             return reverse("meanings", args=self.about)
         if self.bulk:

@@ -9,6 +9,9 @@ class Study(models.Model):
     linker = models.ForeignKey("Run", models.PROTECT, null=True, related_name="+")
     # Minimum similarity by organisation type, where it differs from the default.
     thresholds = models.JSONField(default=dict)
+    linkage = models.CharField(max_length=20, default="average")
+    # The gold clusters that the thresholds were chosen on, and so cannot fairly be scored on.
+    tuned_on = models.JSONField(default=list)
     codebook_version = models.PositiveIntegerField(default=1)
     # Rises whenever codings come into sight, so that a run can tell that it is out of date.
     data_version = models.PositiveIntegerField(default=0)

@@ -11,6 +11,7 @@ from curation.formats.graphs import GRAPH_FORMATS
 from curation.formats.output import FORMATS, Cell, Format, Sheet
 from curation.formats.problems import counted
 from curation.models import Article, Author, Code, Decision, Dyad, HIndex, Name, Study, User
+from curation.queries.gold import gold_sheet, unfinished_left_out
 from curation.queries.provisional import article_statuses, provisional
 from curation.queries.settled import settled_ties
 from curation.queries.visible import visible_codings, visible_names, visible_relations
@@ -170,6 +171,9 @@ EXPORTS = {
     "clusters": Export("Every name, with its cluster, canonical name and type.", clusters, [_awaits_recluster]),
     "dyads": Export("Two coders' differing names for one organisation, by article.", dyads, [_awaits_recluster]),
     "decisions": Export("Every decision and undo: who, when, and about which names.", decisions),
+    "gold": Export(
+        "Each finished gold cluster's names and their roles. Loads back.", gold_sheet, [unfinished_left_out]
+    ),
     "articles": Export("Statements and their other fields. Loads back.", articles),
     "authors": Export("Each article's authors. Loads back.", authors),
     "h_indices": Export("Each author's h-index by year. Loads back.", h_indices),

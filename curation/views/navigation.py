@@ -36,6 +36,9 @@ MENUS = {
         Section("Agreement", "agreement", Role.CURATOR, in_use=has_double_coding),
         Section("Models", "models", Role.CURATOR),
         Section("Audits", "audits", Role.CODER, "u"),
+        Section("Gold", "gold", Role.CURATOR),
+        Section("Metrics", "metrics", Role.CURATOR, "m"),
+        Section("Thresholds", "thresholds", Role.CURATOR),
     ],
     "Results": [
         Section("Overview", "overview", Role.CODER, "v"),

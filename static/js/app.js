@@ -5,6 +5,7 @@ import "./network.js";
 import "./adjudicate.js";
 import "./dyads.js";
 import "./clusters.js";
+import "./gold.js";
 import { start } from "./screen.js";
 
 start();

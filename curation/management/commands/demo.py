@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from curation.demo import write_demo_files
 from curation.demo.account import demo_token
+from curation.demo.gold import write_demo_gold
 from curation.errors import Refused
 from curation.management.base import StudyCommand
 from curation.management.database import prepare_database
@@ -61,7 +62,8 @@ class Command(StudyCommand):
         print("Building the demo study.", flush=True)
         Study.objects.update(is_demo=True)
         with TemporaryDirectory() as folder:
-            call_command("load", *map(str, write_demo_files(Path(folder))), stdout=StringIO())
+            files = write_demo_files(Path(folder))
+            call_command("load", *map(str, files), str(write_demo_gold(Path(folder))), stdout=StringIO())
         call_command("recluster", stdout=StringIO())
 
     def announce(self, address: str) -> str:
