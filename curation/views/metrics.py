@@ -161,6 +161,8 @@ def beside(request: SignedInRequest, pk: int) -> HttpResponse:
 def trend(request: SignedInRequest) -> HttpResponse:
     scorer = Scorer()
     runs = [scorer.score(run) for run in reclusters()[:RUNS_IN_TREND]][::-1]
+    if not runs or not scorer.standard.clusters:
+        raise Http404
     found = {side: [figures(getattr(each, side) or []) for each in runs] for side in SIDES}
 
     def draw(figure: "Figure") -> None:
@@ -169,7 +171,7 @@ def trend(request: SignedInRequest) -> HttpResponse:
             for (side, title), style in zip(SIDES.items(), ("o-", "s--"), strict=True):
                 axes.plot([each[key] for each in found[side]], style, label=title, markersize=4, clip_on=False)
             axes.set_xticks(range(len(runs)), [str(each.run.pk) for each in runs])
-            axes.set(title=FIGURES[key], xlabel="Run", ylim=(0, 1), xlim=(-0.5, max(len(runs), 1) - 0.5))
+            axes.set(title=FIGURES[key], xlabel="Run", ylim=(0, 1), xlim=(-0.5, len(runs) - 0.5))
         figure.axes[0].legend(title=f"n = {len(scorer.standard.clusters):,} gold clusters", loc="lower left")
 
     return chart(draw, 9, 2.8)

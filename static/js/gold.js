@@ -2,7 +2,7 @@
 import { current, items, moveTo } from "./cursor.js";
 import { all, on, one, toast } from "./dom.js";
 import { drained, post, send } from "./outbox.js";
-import { advance, refreshAfter } from "./screen.js";
+import { advance, holdKey, refreshAfter } from "./screen.js";
 
 const bench = () => one("#gold");
 const cluster = () => Number(bench().dataset.cluster);
@@ -142,7 +142,7 @@ addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || !bench() || one("dialog[open]")) return;
   event.preventDefault();
   event.stopImmediatePropagation();
-  if (!event.repeat) actions.finish();
+  if (!event.repeat && !holdKey("Enter", actions.finish)) actions.finish();
 }, true);
 
 on("cursor", "#gold [data-item]", async (row) => {
