@@ -73,16 +73,20 @@ def main() -> None:
     def without(held_out: Collection[int]) -> Linker:
         return train(sources, held_out={core for entity in held_out for core in cores[gold.entities[entity]]})
 
-    titles = [*comparison.GRIDS, comparison.LINKER]
-    print("| Pairs | n (same) |", " | ".join(titles), "| Its precision, recall |")
-    print("|---" * (len(titles) + 3) + "|")
-    for suffix, left_out in [("", []), (", without NIH", [gold.entities.index(NIH)])]:
-        for title, pairs in [("Random", gold.random_pairs(left_out)), ("Look-alike", gold.look_alike_pairs(left_out))]:
-            report = comparison.compare(gold.pool, pairs, without)
-            cells = [f"{model['mean']['f1']:.3f} ± {model['deviation']['f1']:.2f}" for model in report["models"]]
-            linker = report["models"][-1]["mean"]
-            cells.append(f"{linker['precision']:.3f}, {linker['recall']:.3f}")
-            print(f"| {title}{suffix} | {report['pairs']:,} ({report['same']:,}) |", " | ".join(cells), "|", flush=True)
+    samples = {}
+    for suffix, left_out in [("", []), (", no NIH", [gold.entities.index(NIH)])]:
+        samples[f"Random{suffix}"] = gold.random_pairs(left_out)
+        samples[f"Look-alike{suffix}"] = gold.look_alike_pairs(left_out)
+    reports = [comparison.compare(gold.pool, pairs, without) for pairs in samples.values()]
+    rows = [["Mean F1 ± standard deviation over folds", *samples], ["---"] * (len(samples) + 1)]
+    rows.append(["Pairs (of them the same)", *(f"{each['pairs']:,} ({each['same']:,})" for each in reports)])
+    for models in zip(*(report["models"] for report in reports), strict=True):
+        rows.append([models[0]["name"], *(f"{m['mean']['f1']:.3f} ± {m['deviation']['f1']:.2f}" for m in models)])
+        if models[0]["name"] == comparison.LINKER:
+            both = (f"{model['mean']['precision']:.3f}, {model['mean']['recall']:.3f}" for model in models)
+            rows.append(["Its precision, recall", *both])
+    for row in rows:
+        print("|", " | ".join(row), "|")
 
 
 if __name__ == "__main__":

@@ -71,7 +71,8 @@ def curves(request: SignedInRequest, job_id: int) -> HttpResponse:
 
     def draw(figure: "Figure") -> None:
         for axes, sample in zip(figure.subplots(1, len(samples)), samples, strict=True):
-            for model, marker in zip(sample["models"], "os^Dv", strict=True):
+            # The last row is the linker again, and has the same curve.
+            for model, marker in zip(sample["models"][:-1], "os^Dv", strict=True):
                 recall, precision = ([point[side] for point in model["curve"]] for side in (0, 1))
                 axes.plot(recall, precision, marker=marker, markersize=2.5, linewidth=1.2, label=model["name"])
             title = f"{sample['key'].capitalize()} pairs (n = {sample['pairs']:,})"

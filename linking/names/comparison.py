@@ -24,8 +24,9 @@ from linking.names.validation import THRESHOLD, Fold, Labelled, Mask, Trainer, o
 MOST_PAIRS = 6500
 MOST_OF_A_KIND = 1000
 THRESHOLDS = [step / 20 for step in range(10, 20)]
-CURVE_THRESHOLDS = [step / 50 for step in range(1, 50)]
+CURVE_THRESHOLDS = [0.001, 0.002, 0.005, 0.01, *(step / 50 for step in range(1, 50))]
 LINKER = "This product’s linker"
+TUNED_LINKER = "The linker with a tuned threshold"
 
 Grid = Mapping[str, BaseEstimator]
 GRIDS: dict[str, Grid] = {
@@ -79,8 +80,15 @@ def compare(
     with config_context(assume_finite=True, skip_parameter_validation=True):
         models = [_report(name, pairs, folds, *trial.search(grid, tick)) for name, grid in GRIDS.items()]
     probabilities = out_of_fold(pool, pairs, folds, train, tick)
-    models.append(_report(LINKER, pairs, folds, probabilities, [("not tuned here", THRESHOLD)] * len(folds)))
+    models.append(_report(LINKER, pairs, folds, probabilities, [("its own", THRESHOLD)] * len(folds)))
+    # The linker expects look-alike pairs. On another mix only a tuned threshold matches what the classifiers get.
+    tuned = [("its own", _best_threshold(pairs.same[~fold.test], probabilities[~fold.test])) for fold in folds]
+    models.append(_report(TUNED_LINKER, pairs, folds, probabilities, tuned))
     return {"pairs": len(pairs), "same": int(pairs.same.sum()), "models": models}
+
+
+def _best_threshold(same: Mask, probabilities: Values) -> float:
+    return max(reversed(CURVE_THRESHOLDS), key=lambda least: scores(same, probabilities >= least)["f1"] or 0)
 
 
 def balanced(same: Mask, allowed: Mask, rng: np.random.Generator) -> np.ndarray:

@@ -140,5 +140,5 @@ def test_a_comparison_stores_only_its_report(review, client, coder, curator, run
     assert [(each["pairs"], each["same"]) for each in job.result["samples"]] == [(195, 30), (90, 30)]
     assert all(model["pooled"]["f1"] > 0.9 for each in job.result["samples"] for model in each["models"][:4])
     assert not job.runs.exists() and Study.get().linker is None
-    assert client.get(f"/models/comparisons/{job.pk}/").text.count("Standard deviation") == 10
+    assert client.get(f"/models/comparisons/{job.pk}/").text.count("Standard deviation") == 12
     assert "Naive Bayes" in client.get(f"/models/comparisons/{job.pk}/precision-recall.svg").text
