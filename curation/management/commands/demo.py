@@ -65,6 +65,8 @@ class Command(StudyCommand):
             files = write_demo_files(Path(folder))
             call_command("load", *map(str, files), str(write_demo_gold(Path(folder))), stdout=StringIO())
         call_command("recluster", stdout=StringIO())
+        # With twenty articles a year, no organisation reaches the usual minimum.
+        call_command("influence", minimum=5, stdout=StringIO())
 
     def announce(self, address: str) -> str:
         return (
