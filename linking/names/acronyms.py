@@ -45,8 +45,8 @@ def _whole_initials(words: Sequence[str], capitalised: set[str]) -> set[str]:
     return {_initials(kept), "".join(word[0].lower() for word in kept)}
 
 
-def definitions(typed_words: Sequence[Sequence[str]], speller: Speller) -> dict[str, tuple[str, ...]]:
-    """The core words of each acronym that the pool spells out beside it, nearly always in the same way."""
+def definitions(typed_words: Sequence[Sequence[str]], speller: Speller) -> dict[str, Counter[tuple[str, ...]]]:
+    """The core words of each acronym that the pool spells out beside it, and how often."""
     found = defaultdict[str, Counter[tuple[str, ...]]](Counter)
     for words in typed_words:
         for acronym in _capitalised(words):
@@ -55,6 +55,16 @@ def definitions(typed_words: Sequence[Sequence[str]], speller: Speller) -> dict[
                 meaning = speller.mend([expand(word) for word in others[start : start + len(acronym)]])
                 if AWARD_WORDS.isdisjoint(map(singular, meaning)):
                     found[acronym][core_words(meaning)] += 1
+    return found
+
+
+def alike(first: Sequence[str], second: Sequence[str]) -> bool:
+    """Whether two meanings are one, give or take a word that is left out or mistyped."""
+    return len(set(first) & set(second)) >= 0.7 * max(len(first), len(second))
+
+
+def agreed(found: Mapping[str, Counter[tuple[str, ...]]]) -> dict[str, tuple[str, ...]]:
+    """The acronyms that are nearly always spelt out in the same way."""
     commonest = {acronym: max(sorted(meanings), key=meanings.__getitem__) for acronym, meanings in found.items()}
     return {
         acronym: meaning

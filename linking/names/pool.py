@@ -1,6 +1,7 @@
 """The distinct names of a study, prepared once. Everything else addresses a name by its index here."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -9,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array
 
-from linking.names.acronyms import Acronyms, definitions, spell_out
+from linking.names import suspects
+from linking.names.acronyms import Acronyms, agreed, definitions, spell_out
 from linking.names.bags import Bag, Indices, Values, incidence
 from linking.names.countries import MARK
 from linking.names.normalise import expand, split_words
@@ -34,7 +36,8 @@ class Pool:
         self.typed_words = [split_words(name) for name in self.names]
         self.tokens = [[expand(word) for word in words] for words in self.typed_words]
         self._speller = Speller(self.tokens)
-        self._meanings = definitions(self.typed_words, self._speller)
+        self.definitions = definitions(self.typed_words, self._speller)
+        self._meanings = agreed(self.definitions)
         self.cores = [self._core(*words) for words in zip(self.typed_words, self.tokens, strict=True)]
         self.texts = _strings([" ".join(words) for words in self.tokens])
         self.core_texts = _strings([" ".join(core) for core in self.cores])
@@ -50,6 +53,9 @@ class Pool:
     def __len__(self) -> int:
         return len(self.names)
 
+    def core_of(self, text: str) -> tuple[str, ...]:
+        return self._core(words := split_words(text), [expand(word) for word in words])
+
     def _core(self, typed: Sequence[str], tokens: Sequence[str]) -> tuple[str, ...]:
         core = core_words(self._speller.mend(tokens))
         return spell_out(core, typed, self._meanings)
@@ -57,6 +63,36 @@ class Pool:
     @cached_property
     def placeholders(self) -> NDArray[np.bool_]:
         return np.fromiter(map(is_placeholder, self.names), dtype=bool)
+
+    @cached_property
+    def likely_joint(self) -> NDArray[np.bool_]:
+        """Whether each name seems to list two organisations: "Acme/Zenith"."""
+        return suspects.joint(self)
+
+    @cached_property
+    def likely_ambiguous(self) -> NDArray[np.bool_]:
+        """Whether each name is an acronym with two expansions, or a public body's that several countries use."""
+        return suspects.ambiguous(self)
+
+    @cached_property
+    def named(self) -> csr_array:
+        """The anchors of each name that are well-known organisations, and no part of a longer one that it holds."""
+        sizes, kind = self.anchor_words.sum(axis=1), self.anchor_words @ self.is_kind > 0
+        first = incidence([anchor.split()[:1] for anchor in self.anchors.items], self.words.items)
+        spellings = Counter(self.core_texts)
+        repeated = self.anchors.per_item(spellings.__getitem__) > 1
+        rare = first @ (self.brand * (1 - self.is_number))
+        proper = (rare > 0.5) | ((rare > 0.35) & repeated) | (self.anchor_is_defined > 0)
+        proper |= kind & (sizes + (self.anchor_words @ np.maximum(self.is_place, self.is_country) > 0) >= 3)
+        known = {
+            item for item, yes in zip(self.anchors.items, proper & (self.anchors.frequencies >= 3), strict=True) if yes
+        }
+        items, held = self.anchors.items, self.anchors.matrix
+        rows = []
+        for start, end in pairwise(held.indptr.tolist()):
+            own = [items[column] for column in held.indices[start:end] if items[column] in known]
+            rows.append([a for a in own if not any(a != b and f" {a} " in f" {b} " for b in own)])
+        return incidence(rows, items)
 
     @cached_property
     def word_ngrams(self) -> dict[int, Bag]:
