@@ -43,6 +43,24 @@ STUDY_RELATIONSHIPS = [
     ("Supported the study", "Supported the study in an unstated way."),
     ("Supplied the study", "Gave the study drugs, devices or other materials."),
 ]
+EXAMPLES = {
+    "Received research grant directly": "has received grants from …",
+    "Speakers' bureau": "has been paid for lectures by …",
+    "Consultant": "has acted as a paid adviser to …",
+    "Equity": "holds stock options in …",
+    "Employee of": "is a full-time employee of …",
+    "Honorarium": "has accepted honoraria from …",
+    "Personal fees": "reports personal fees from …",
+    "Former employee of": "was until last year employed by …",
+    "Board member": "serves on an advisory board for …",
+    "Received research grant funds indirectly": "reports grants to her institution from …",
+    "Received travel support": "had conference expenses paid by …",
+    "Research trial committee member": "chairs a data monitoring committee for …",
+    "Supported": "is supported by …",
+    "Funded the study": "This work was funded by …",
+    "Supported the study": "The trial had support from …",
+    "Supplied the study": "The study drug and placebo were donated by …",
+}
 ORGANISATIONS = [
     ("government", "Government", "A public body at any level.", []),
     ("corporation", "Corporation", "A for-profit company.", ["Company", "Industry"]),
@@ -67,6 +85,8 @@ def create_study(apps: Any, schema_editor: Any) -> None:
         create(kind="relationship", key=label, label=label, definition=definition, aliases=aliases)
     for label, definition in STUDY_RELATIONSHIPS:
         create(kind="relationship", key=label, label=label, definition=definition, about_study=True)
+    for key, example in EXAMPLES.items():
+        apps.get_model("curation", "Code").objects.filter(kind="relationship", key=key).update(examples=[example])
     types = {
         key: create(kind="organisation", key=key, label=label, definition=definition, aliases=aliases)
         for key, label, definition, aliases in ORGANISATIONS

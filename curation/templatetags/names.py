@@ -1,10 +1,14 @@
 import re
 from difflib import SequenceMatcher
+from functools import cache
 
 from django import template
+from django.core.signals import request_started
 from django.utils.html import conditional_escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from rapidfuzz.distance import OSA
+
+from curation.models import Code
 
 register = template.Library()
 
@@ -24,6 +28,15 @@ def differing_from(name: object, other: object) -> SafeString:
     return mark_safe("".join(parts))
 
 
+@cache
+def _type_labels() -> dict[str, str]:
+    return dict(Code.objects.filter(kind=Code.Kind.ORGANISATION).values_list("key", "label"))
+
+
+# One query serves a whole page, and a renamed type shows on the next.
+request_started.connect(lambda **_: _type_labels.cache_clear(), weak=False)
+
+
 @register.filter
 def type_label(key: str) -> str:
-    return key.replace("_", " ")
+    return _type_labels().get(key, key).lower()

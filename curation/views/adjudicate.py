@@ -29,7 +29,10 @@ def adjudicate(request: SignedInRequest) -> HttpResponse:
         comparison = compare(article, study)
         if comparison is None:
             raise Http404
-        codes = Code.objects.filter(retired=False)
+        # A retired type stays on offer where a coder gave it, or editing that row would change it unasked.
+        cells = [cell for line in comparison.conflicts + comparison.agreed for cell in line.cells if cell]
+        given = {code for cell in cells for code in (cell.relationship, cell.organisation_type)}
+        codes = [code for code in Code.objects.all() if not code.retired or code in given]
         context |= {
             "article": article,
             "comparison": comparison,

@@ -213,3 +213,20 @@ def test_every_version_can_be_rebuilt_from_the_log(curator):
             assert snapshot(Code.objects.all()) == history[version()]
         history[version()] = snapshot(Code.objects.all())
     assert len(history) > 30 and {each: snapshot(codes_at(each).values()) for each in history} == history
+
+
+def test_an_adjudicator_can_keep_a_retired_type_that_a_coder_gave(tmp_path, editor, curator):
+    load_codings(tmp_path, [("A1", "ana", "Zorvane", "Award"), ("A1", "ben", "Zorvane")])
+    for key in ("Award", "Equity"):
+        codebook.set_retired(curator, code(key).pk, 1, True)
+    offered = editor.get("/adjudicate/").context["relationships"]
+    assert code("Award") in offered and code("Equity") not in offered
+
+
+def test_a_renamed_organisation_type_shows_on_pages_and_keeps_its_key(tmp_path, editor, curator):
+    load_codings(tmp_path, [("A1", "ana", "Zorvane", "Award", "Ash", "hospital")])
+    recluster()
+    assert ">hospital<" in editor.get(cluster("Zorvane").get_absolute_url()).text
+    codebook.edit(curator, code("hospital").pk, 1, Wording("Care provider"))
+    assert ">care provider<" in editor.get(cluster("Zorvane").get_absolute_url()).text
+    assert cluster("Zorvane").type == "hospital"
