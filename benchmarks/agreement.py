@@ -30,10 +30,12 @@ def time_the_pages(visitor: Visitor, timings: Timings) -> None:
             visitor.get(url)
     for key, into in (("Honorarium", "Speakers' bureau"), ("hospital", "academic")):
         for change in ("merge", "unmerge"):
-            fields = {"change": change, "into": ids[into], "seen": Study.get().codebook_version}
+            seen = Study.get().codebook_version
             with timings.of(f"{change.capitalize()} {key}"):
-                visitor.client.post(f"/codebook/{ids[key]}/change/", fields)
-            assert Study.get().codebook_version == fields["seen"] + 1
+                visitor.client.post(
+                    f"/codebook/{ids[key]}/change/", {"change": change, "into": ids[into], "seen": seen}
+                )
+            assert Study.get().codebook_version == seen + 1
 
 
 def compare_with_nltk() -> None:

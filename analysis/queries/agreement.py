@@ -18,7 +18,7 @@ LAYOUT = 1
 
 
 def inputs_version() -> str:
-    """Changes with the blind codings, the linked dyads and the codebook, but not with adjudication or corrections."""
+    """Changes with the blind codings, the linked dyads and the codebook, but not with a consensus or a correction."""
     study = Study.get()
     linked = Dyad.objects.filter(run_id=study.grouping_id or 0, state__in=Dyad.LINKED)
     sums = [value for rows in (blind_codings(), linked) for value in rows.aggregate(Count("id"), Sum("id")).values()]

@@ -45,8 +45,8 @@ def build_report(
     behind: dict[str, dict[int, int | None]] = defaultdict(dict)
     for group in groups:
         for comparison in pooled[group]:
-            for (table, a, b), names in comparison.names.items():
-                behind[cell_key(group, table, a, b)][comparison.article] = min(names, key=name_order)
+            for cell, names in comparison.names.items():
+                behind[cell_key(group, *cell)][comparison.article] = min(names, key=name_order)
     report = {group: _group(pooled[group], by_pair[group], labels) for group in groups}
     return report, {cell: [list(found) for found in each.items()] for cell, each in behind.items()}
 

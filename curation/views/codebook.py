@@ -51,7 +51,6 @@ class NewRelationshipForm(WordingForm):
         required=False,
         choices=[("", "An author"), ("1", "The study")],
         coerce=bool,
-        empty_value=False,
         help_text="This cannot be changed later.",
     )
 
@@ -95,7 +94,7 @@ def codebook_page(request: SignedInRequest) -> HttpResponse:
 def new_type(request: SignedInRequest, kind: str) -> HttpResponse:
     form = NEW_FORMS[kind](request.POST if request.method == "POST" else None, label_suffix="")
     if form.is_valid():
-        about_study, parent = form.cleaned_data.get("about_study", False), form.cleaned_data.get("parent")
+        about_study, parent = bool(form.cleaned_data.get("about_study")), form.cleaned_data.get("parent")
         try:
             code = codebook.add(request.user, kind, form.wording(), about_study, parent and parent.pk)
             return _saved(request, f"“{code}” is in the codebook.")
