@@ -3,15 +3,21 @@
 from collections.abc import Callable
 from typing import Any
 
-from rest_framework.serializers import CharField, IntegerField, ListField, Serializer
+from rest_framework.serializers import CharField, DictField, IntegerField, ListField, Serializer
 
 from curation.actions import clusters, gold
 from curation.actions.adjudicate import adjudicate
+from curation.actions.answer_doubts import accept_confident, answer_member, answer_merge
 from curation.actions.audits import answer_audit
 from curation.actions.dyads import answer_dyad
 from curation.actions.entries import Entry
+from curation.actions.meanings import assign_meaning
+from curation.actions.types import confirm_types, set_types
 from curation.actions.undo import redo, undo
 from curation.models import Decision
+
+# The confidences at which to act in bulk. Doubts under 2% are not stored.
+PERCENTS = range(50, 99)
 
 
 def _id(**options: Any) -> IntegerField:
@@ -116,6 +122,27 @@ class FinishGold(OnGold, Seen):
     names_version = CharField()
 
 
+class Confident(Serializer):
+    percent = IntegerField(min_value=PERCENTS.start, max_value=PERCENTS[-1])
+    version = CharField(max_length=60)
+
+
+class TypeAnswer(Serializer):
+    version = CharField(max_length=60)
+    was = _text()
+    code = CharField()
+
+
+class Types(Serializer):
+    answers = TypeAnswer(many=True)
+
+
+class Assign(Serializer):
+    name_id = _id()
+    target_id = _id()
+    was = DictField(child=_id())
+
+
 class Undo(Serializer):
     decision_id = _id(required=False)
 
@@ -142,6 +169,12 @@ ACTIONS: dict[str, tuple[Callable[..., Decision], type[Serializer]]] = {
     "gold_describe": (gold.describe, DescribeGold),
     "gold_finish": (gold.finish, FinishGold),
     "gold_discard": (gold.discard, OnGold),
+    "doubted-merge": (answer_merge, Answer),
+    "doubted-member": (answer_member, Answer),
+    "accept-confident": (accept_confident, Confident),
+    "types": (set_types, Types),
+    "confirm-types": (confirm_types, Confident),
+    "assign": (assign_meaning, Assign),
     "undo": (undo, Undo),
     "redo": (redo, Redo),
 }

@@ -5,6 +5,7 @@ from curation.views import (
     clusters,
     codebook,
     decide,
+    doubts,
     dyads,
     exports,
     gold,
@@ -16,6 +17,7 @@ from curation.views import (
     organisations,
     people,
     thresholds,
+    types,
     uploads,
 )
 
@@ -24,6 +26,8 @@ _SECTIONS = (
     adjudicate,
     dyads,
     clusters,
+    doubts,
+    types,
     decide,
     organisations,
     articles,

@@ -73,7 +73,7 @@ def use_consensus(study: Study, article_id: int, consensus_id: int | None) -> No
     given = {tie for side in after.originals for tie in side.ties}
     own = {tie for coded in (before, after) if coded.consensus for tie in coded.consensus.ties} - given
     if changed := recount({tie.name for tie in own if tie.name}):
-        follow_decisions(study, changed)
+        follow_decisions(study, changed, only_uses_changed=True)
 
 
 def _coders_pairs(coded: Coded, same: Sequence[tuple[int, int]]) -> list[list[Name]]:

@@ -25,8 +25,7 @@ def _as_seen(seen: Collection[int]) -> tuple[Cluster, list[Name]]:
 
 
 def _others_as_seen(versions: Collection[str], cluster: Cluster) -> list[Cluster]:
-    ids = [int(number) for version in versions if (number := version.partition(":")[0]).isdecimal()]
-    others = list(Cluster.objects.filter(id__among=ids, live=True).order_by("-uses", "id"))
+    others = list(Cluster.objects.filter(id__among=Cluster.ids_of(versions), live=True).order_by("-uses", "id"))
     if {other.version for other in others} != set(versions):
         raise Stale("The other cluster changed while you were looking at it, so nothing was saved.")
     if not others or cluster in others:

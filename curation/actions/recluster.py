@@ -1,9 +1,6 @@
 """The recluster and restore jobs. A run holds what the model alone found, so it never needs a person's decisions."""
 
-from collections import Counter
-from collections.abc import Iterator
-from typing import Any
-
+from curation.actions import placements
 from curation.actions.propose_dyads import NewDyad, find_dyads
 from curation.actions.settle import follow_decisions
 from curation.actions.writing import insert_in_chunks
@@ -14,7 +11,7 @@ from curation.queries.changes import describe_changes
 from curation.queries.linker import StudyNames, active_linker, clustering_settings, study_names
 from linking.names.grouping import Grouping, group_names
 from linking.names.linker import Linker
-from linking.names.type_model import TypeModel
+from linking.names.links import cross_links
 
 
 def recluster(execution: Execution) -> None:
@@ -33,15 +30,18 @@ def recluster(execution: Execution) -> None:
     grouping = group_study(execution, names, linker, dyads, settings)
     execution.log(f"The model alone finds {len(set(grouping.group.tolist())):,} groups.")
 
+    execution.progress("Weighing doubts", 0.75)
+    links, wordings = cross_links(names.pool, linker, grouping, names.uses)
+
     run = Run.objects.create(
         kind=Run.Kind.RECLUSTER,
         job=execution.job,
         data_version=study.data_version,
         linker=study.linker,
         settings=settings,
+        wordings=wordings,
     )
-    fields = ["run", "name", "group", "group_uses", "uses", "joined_to", "level", "neighbours", "types"]
-    for done in insert_in_chunks(Placement, fields, _placements(run, names, grouping)):
+    for done in insert_in_chunks(Placement, placements.FIELDS, placements.placement_rows(run, names, grouping, links)):
         execution.progress("Saving the run", 0.75 + 0.1 * done / len(names.ids))
     rows = ((run.pk, *dyad, "automatic" if dyad.confident else "doubtful") for dyad in dyads)
     for _ in insert_in_chunks(Dyad, ["run", *NewDyad._fields, "state"], rows):
@@ -70,30 +70,6 @@ def restore(execution: Execution) -> None:
     if run is None:
         raise Refused("There is no such run to restore.")
     _put_to_use(execution, run)
-
-
-def _placements(run: Run, names: StudyNames, grouping: Grouping) -> Iterator[tuple[Any, ...]]:
-    groups, ids = grouping.group.tolist(), names.ids
-    types = TypeModel.shipped().predict(names.pool.names)
-    group_uses: Counter[int] = Counter()
-    for group, uses in zip(groups, names.uses, strict=True):
-        group_uses[group] += uses
-    for index, (group, joined_to, level) in enumerate(
-        zip(groups, grouping.joined_to.tolist(), grouping.level.tolist(), strict=True)
-    ):
-        neighbours = [[ids[other], round(p, 3)] for other, p in grouping.neighbours[index]]
-        parent = ids[joined_to] if joined_to >= 0 else None
-        yield (
-            run.pk,
-            ids[index],
-            ids[group],
-            group_uses[group],
-            names.uses[index],
-            parent,
-            level,
-            neighbours,
-            types[index],
-        )
 
 
 def _put_to_use(execution: Execution, run: Run) -> None:

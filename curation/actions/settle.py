@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from django.db.models import Q
 
+from curation.actions.doubts import refresh_doubts
 from curation.actions.recount import recount
 from curation.actions.regroup import Regrouping, regroup
 from curation.actions.writing import insert_rows, update_rows
@@ -24,7 +25,7 @@ def take_in(study: Study, article_ids: Collection[int]) -> None:
     # Superseded codings too, since their names may have lost their last use.
     used = Relation.objects.filter(coding__article_id__among=article_ids, name__isnull=False)
     changed = recount(set(used.values_list("name_id", flat=True).distinct()))
-    follow_decisions(study, changed, articles=article_ids)
+    follow_decisions(study, changed, articles=article_ids, only_uses_changed=True)
 
 
 def reveal_added_authors(article_ids: Collection[int]) -> None:
@@ -37,11 +38,18 @@ def reveal_added_authors(article_ids: Collection[int]) -> None:
 
 
 def follow_decisions(
-    study: Study, names: Iterable[int], articles: Iterable[int] = (), owed_ids: Iterable[Sequence[int]] = ()
+    study: Study,
+    names: Iterable[int],
+    articles: Iterable[int] = (),
+    owed_ids: Iterable[Sequence[int]] = (),
+    only_uses_changed: bool = False,
 ) -> Regrouping:
     """After a decision on these names was made or withdrawn: clusters, then dyads, then their articles."""
     region = Region.around(names, study.grouping_id)
     regrouping = regroup(region, owed_ids)
+    # A few more uses change no doubt enough to hold up a coder.
+    changed = {cluster for move in regrouping.moves.values() for cluster in move if cluster}
+    refresh_doubts(study, region, changed if only_uses_changed else changed | regrouping.anchors_before.keys())
     settle(study, {*articles, *_restate_dyads(region)})
     return regrouping
 

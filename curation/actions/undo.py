@@ -79,11 +79,11 @@ def _later_like(decision: Decision) -> list[Decision]:
 
     def shared(other: Decision) -> int:
         if decision.apart:
-            said = other.apart
+            said = other.together if other.kind == Kind.ACCEPT else other.apart
         elif decision.together:
             said = other.together
         else:
-            said = [other.about] if other.kind == decision.kind else []
+            said = [names for _, names in other.values] if other.kind == decision.kind else []
         return sum(len(names.intersection(each)) for each in said)
 
     scores = {other: shared(other) for other in standing_decisions(names) if other.pk > decision.pk}

@@ -4,6 +4,7 @@ from curation.models.batches import Assignment, Batch
 from curation.models.codebook import Code, CodeChange
 from curation.models.codings import Coding, Relation
 from curation.models.decisions import Claim, Decision, Mention
+from curation.models.doubts import Doubt
 from curation.models.gold import GoldCluster, GoldScope, GoldSearch, GoldStep, Measurement
 from curation.models.h_indices import HIndex
 from curation.models.jobs import Job
@@ -27,6 +28,7 @@ __all__ = [
     "CodeChange",
     "Coding",
     "Decision",
+    "Doubt",
     "Dyad",
     "GoldCluster",
     "GoldScope",

@@ -1,5 +1,7 @@
 """Apart from a name's text and a cluster's id, all here is derived, by `actions.recount` and `actions.regroup`."""
 
+from collections.abc import Iterable
+
 from django.db import models
 from django.urls import reverse
 
@@ -84,6 +86,10 @@ class Cluster(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("organisation", args=[self.pk])
+
+    @staticmethod
+    def ids_of(versions: Iterable[str]) -> list[int]:
+        return [int(number) for version in versions if (number := version.partition(":")[0]).isdecimal()]
 
     @property
     def version(self) -> str:

@@ -21,6 +21,8 @@ class Run(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     data_version = models.PositiveIntegerField()
     settings = models.JSONField(default=dict)
+    # The reasons that a recluster's links point into.
+    wordings = models.JSONField(default=list)
     # A retrain's weights.
     model = models.JSONField(null=True)
     # The retrain whose model a recluster used; None for the shipped one.
@@ -45,6 +47,10 @@ class Placement(models.Model):
     neighbours = models.JSONField(default=list)
     # The probability of each likely organisation type, going by this name alone.
     types = models.JSONField(default=dict)
+    # Each `linking.names.doubts.Link` to a name in another group.
+    links = models.JSONField(default=list)
+    # The mark that the name seems to need, if any.
+    suspected_mark = models.CharField(max_length=20, blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "name"], name="one_placement")]

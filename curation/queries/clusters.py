@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 
 from curation.models import Cluster, Name, Placement, Study
 from curation.queries.region import ruling_of, standing_decisions
+from linking.names.doubts import Known, levels
 from linking.names.resolver import Bonds
 
 NEAREST_LISTED = 12
@@ -51,25 +52,28 @@ class Neighbour:
         return max(self.probability, self.level)
 
 
+def known_names(run_id: int, names: Collection[int]) -> dict[int, Known]:
+    placements = Placement.objects.filter(run_id=run_id, name_id__among=names)
+    return {row[0]: Known._make(row[1:]) for row in placements.values_list("name_id", *Known._fields)}
+
+
 def surroundings(cluster: Cluster, study: Study) -> tuple[list[Member], list[Neighbour]]:
     """Members, least alike first, and the nearest clusters that nobody has called different."""
     names = list(cluster.names.values_list("id", "text", "uses", "coded_type", "mark"))
     ids = {row[0] for row in names}
     of_run = Placement.objects.filter(run_id=study.grouping_id or 0)
-    placed = list(of_run.filter(name_id__among=ids).values_list("name_id", "joined_to", "level", "neighbours"))
-    bonds = Bonds(map(ruling_of, standing_decisions(ids)))
+    known = known_names(study.grouping_id or 0, ids)
+    bonds = Bonds(ruling_of(decision, ids) for decision in standing_decisions(ids))
 
-    tree = {name: (parent, level) for name, parent, level, _ in placed if parent in ids}
+    level_of = levels(cluster.anchor_id, known)
     members = [
-        Member(
-            *row, _level(row[0], cluster.anchor_id, tree), len(ids) > 1 and bonds.together(row[0], cluster.anchor_id)
-        )
+        Member(*row, level_of.get(row[0], 0), len(ids) > 1 and bonds.together(row[0], cluster.anchor_id))
         for row in names
     ]
     members.sort(key=lambda member: (member.id == cluster.anchor_id, member.level, member.uses, member.text))
 
-    links = [(other, name, p, 0.0) for name, _, _, near in placed for other, p in near]
-    links += [(parent, name, 0, level) for name, parent, level, _ in placed if parent]
+    links = [(int(other), name, p, 0.0) for name, each in known.items() for other, p in each.neighbours]
+    links += [(each.joined_to, name, 0, each.level) for name, each in known.items() if each.joined_to]
     joining = of_run.filter(joined_to__among=ids).values_list("name_id", "joined_to", "level")
     links += [(other, name, 0, level) for other, name, level in joining if name]
     links = [link for link in links if link[0] not in ids]
@@ -92,17 +96,3 @@ def surroundings(cluster: Cluster, study: Study) -> tuple[list[Member], list[Nei
     ranked = sorted(best.keys() - different, key=lambda owner: (-best[owner][1], -best[owner][0], owner))
     nearest = Cluster.objects.in_bulk(ranked[:NEAREST_LISTED])
     return members, [Neighbour(nearest[owner], *best[owner]) for owner in ranked[:NEAREST_LISTED]]
-
-
-def _level(name: int, anchor: int, tree: dict[int, tuple[int, float]]) -> float:
-    """The weakest link on the tree's path between two names, or 0 if the path leaves the cluster."""
-
-    def ascent(start: int) -> dict[int, float]:
-        weakest = {start: 1.0}
-        while start in tree:
-            parent, level = tree[start]
-            weakest[parent], start = min(weakest[start], level), parent
-        return weakest
-
-    above = ascent(anchor)
-    return next((min(level, above[step]) for step, level in ascent(name).items() if step in above), 0)

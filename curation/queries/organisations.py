@@ -1,8 +1,8 @@
 from collections.abc import Collection
 
-from django.db.models import Count, Min, QuerySet
+from django.db.models import Count, F, Min, QuerySet
 
-from curation.models import Cluster, Name
+from curation.models import Cluster, Decision, Mention, Name, Study
 from curation.queries.visible import visible_names, visible_relations
 
 
@@ -17,6 +17,15 @@ def tied_authors(names: Collection[int]) -> QuerySet:
 
 def marked_names() -> QuerySet[Name]:
     return visible_names().exclude(mark="").order_by("-uses", "id")
+
+
+def suspected_names(among: QuerySet[Name]) -> QuerySet[Name]:
+    """Names that the run in use takes for ambiguous or joint, and that nobody has marked either way."""
+    marked = Mention.objects.filter(decision__in=Decision.objects.standing().filter(kind=Decision.Kind.MARK))
+    # A joint name's mark also mentions the organisations that it credits, and says nothing of those.
+    answered = [name for name, about in marked.values_list("name_id", "decision__about") if name in about]
+    placed = among.filter(placements__run_id=Study.get().grouping_id or 0, placements__suspected_mark__gt="", mark="")
+    return placed.exclude(id__among=answered).annotate(suspected=F("placements__suspected_mark"))
 
 
 def crediting(names: Collection[int]) -> list[Name]:

@@ -3,7 +3,7 @@
 Its clusters can be worked out from it alone, so a decision costs as much as its region, not as much as the study.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Container, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -13,8 +13,14 @@ from linking.names.resolver import Bonds, Placed, Ruling
 _BY_PAIR = (Decision.Kind.SAME, Decision.Kind.ADJUDICATE)
 
 
-def ruling_of(decision: Decision) -> Ruling:
-    return Ruling(decision.pk, decision.together, decision.apart, by_pair=decision.kind in _BY_PAIR)
+def ruling_of(decision: Decision, within: Container[int] | None = None) -> Ruling:
+    """`within` leaves out the parts of a bulk decision that lie elsewhere, which may be thousands."""
+    together = decision.together
+    if within is not None and len(together) > 1:
+        together = [names for names in together if names[0] in within]
+    return Ruling(
+        decision.pk, together, decision.apart, decision.kind in _BY_PAIR, decision.kind == Decision.Kind.ACCEPT
+    )
 
 
 def standing_decisions(names: Collection[int]) -> Iterable[Decision]:
@@ -54,14 +60,14 @@ class Region:
             for decision in standing_decisions(found.keys()):
                 self.decisions[decision.pk] = decision
                 # Being apart moves no name, and each part of a bulk decision stands by itself.
-                for tied in (*decision.together, *(names for _, names in decision.values)):
+                for tied in decision.together or [names for _, names in decision.values]:
                     if not found.keys().isdisjoint(tied):
                         wanted.update(tied)
             self.__dict__.pop("bonds", None)
 
     @property
     def rulings(self) -> list[Ruling]:
-        return [ruling_of(decision) for decision in self.decisions.values()]
+        return [ruling_of(decision, self.placed) for decision in self.decisions.values()]
 
     @cached_property
     def bonds(self) -> Bonds:

@@ -8,6 +8,7 @@ from django.utils.functional import SimpleLazyObject
 
 from curation.models import Role, Study, User
 from curation.queries.codings import has_double_coding
+from curation.queries.types import predicted_clusters
 
 
 class Section(NamedTuple):
@@ -26,9 +27,12 @@ MENUS = {
         Section("Adjudicate", "adjudicate", Role.CODER, "a"),
         Section("Dyads", "dyads", Role.CODER, "d"),
         Section("Clusters", "clusters", Role.CODER, "c"),
+        Section("Doubts", "doubts", Role.CODER, "q"),
+        Section("Types", "types", Role.CODER, "t", lambda: predicted_clusters().exists()),
     ],
     "Browse": [
         Section("Organisations", "organisations", Role.CODER, "o"),
+        Section("Marked names", "marked", Role.CODER),
         Section("Articles", "articles", Role.CODER, "r"),
         Section("History", "history", Role.CODER, "h"),
     ],

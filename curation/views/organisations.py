@@ -2,9 +2,10 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 
-from curation.models import Cluster, Code, Role
+from curation.models import Cluster, Code, Name, Role
 from curation.queries.history import history_of_names
-from curation.queries.organisations import credited, crediting, marked_names, tied_authors
+from curation.queries.meanings import uses_of
+from curation.queries.organisations import credited, crediting, marked_names, suspected_names, tied_authors
 from curation.queries.search import matching_clusters, matching_names
 from curation.queries.sentences import articles_using, sentences
 from curation.queries.visible import visible_names
@@ -28,8 +29,9 @@ def organisations(request: SignedInRequest) -> HttpResponse:
 
 @needs(Role.CODER)
 def marked(request: SignedInRequest) -> HttpResponse:
-    names = marked_names() & matching_names(text(request, "q"))
-    return render(request, "organisations/marked.html", {"page": page_of(request, names)})
+    matching = matching_names(text(request, "q"))
+    names, suspects = marked_names() & matching, page_of(request, suspected_names(matching), 25, "suspects")
+    return render(request, "organisations/marked.html", {"page": page_of(request, names), "suspects": suspects})
 
 
 def _uses(request: SignedInRequest, names: set[int]) -> dict[str, object]:
@@ -70,6 +72,15 @@ def name_sentences(request: SignedInRequest, pk: int) -> HttpResponse:
 
 
 @needs(Role.CODER)
+def meanings(request: SignedInRequest, pk: int) -> HttpResponse:
+    found = get_object_or_404(visible_names(), pk=pk)
+    if found.mark != Name.Mark.AMBIGUOUS:
+        return redirect(found)
+    uses, counts = uses_of(found, text(request, "q"))
+    return render(request, "organisations/meanings.html", {"name": found, "uses": uses, "counts": counts})
+
+
+@needs(Role.CODER)
 def mark_form(request: SignedInRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(visible_names(), pk=pk)
     return render(request, "organisations/mark.html", {"name": found, "credited": credited(found)})
@@ -77,9 +88,10 @@ def mark_form(request: SignedInRequest, pk: int) -> HttpResponse:
 
 routes = [
     path("organisations/", organisations, name="organisations"),
-    path("organisations/marked/", marked, name="marked"),
+    path("marked/", marked, name="marked"),
     path("organisations/<int:pk>/", organisation, name="organisation"),
     path("names/<int:pk>/", name, name="name"),
     path("names/<int:pk>/sentences/", name_sentences, name="name_sentences"),
+    path("names/<int:pk>/meanings/", meanings, name="meanings"),
     path("names/<int:pk>/mark/", mark_form, name="mark_form"),
 ]

@@ -5,6 +5,8 @@ from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from curation.serializers import PERCENTS
+
 
 def number(text: str | None) -> int:
     """An id from an address. Anything else is 0, which no row has."""
@@ -18,3 +20,7 @@ def text(request: HttpRequest, name: str) -> str:
 
 def page_of(request: HttpRequest, rows: QuerySet | Sequence[Any], size: int = 50, name: str = "page") -> Page:
     return Paginator(rows, size).get_page(request.GET.get(name))
+
+
+def percent(request: HttpRequest, default: int) -> int:
+    return min(max(number(request.GET.get("percent")) or default, PERCENTS.start), PERCENTS[-1])

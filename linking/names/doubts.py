@@ -34,7 +34,7 @@ class Known(NamedTuple):
 
 
 class Outline(NamedTuple):
-    anchor: int
+    anchor_id: int
     size: int
     uses: int
     type: str
@@ -106,12 +106,12 @@ def _merge_features(small: Outline, large: Outline, links: list[tuple[int, Link]
         "share linked": len(best) / small.size,
         "links": log(len(links)),
         "anchors linked": max(
-            (k.probability for n, k in links if (n, k.other) == (small.anchor, large.anchor)), default=0
+            (k.probability for n, k in links if (n, k.other) == (small.anchor_id, large.anchor_id)), default=0
         ),
         "share that mention": mentioning / small.size,
         "share that mention, by size": mentioning / small.size * size,
         "mention": log1p(mentioning),
-        "mention the anchor": any(link.mentions and link.other == large.anchor for _, link in links),
+        "mention the anchor": any(link.mentions and link.other == large.anchor_id for _, link in links),
         "share mentioned": mentioned / large.size,
         "mentioned": log1p(mentioned),
         "both mention": min(log1p(mentioning), log1p(mentioned)),
@@ -126,8 +126,8 @@ def _merge_features(small: Outline, large: Outline, links: list[tuple[int, Link]
 
 
 def member_candidates(cluster: int, known: Mapping[int, Known], outline: Outline) -> Iterator[Candidate]:
-    for name, level in levels(outline.anchor, known).items():
-        if name != outline.anchor:
+    for name, level in levels(outline.anchor_id, known).items():
+        if name != outline.anchor_id:
             each, links = known[name], list(map(Link._make, known[name].links))
             features = {
                 "level": level,
@@ -139,7 +139,7 @@ def member_candidates(cluster: int, known: Mapping[int, Known], outline: Outline
                 "uses": log(max(each.uses, 1)),
                 "company": outline.type == "corporation",
             }
-            yield Candidate(cluster, None, name, outline.anchor, None, features, stake(1, max(each.uses, 1)))
+            yield Candidate(cluster, None, name, outline.anchor_id, None, features, stake(1, max(each.uses, 1)))
 
 
 @cache

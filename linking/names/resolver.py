@@ -20,6 +20,8 @@ class Ruling:
     apart: Sequence[Sequence[int]] = ()
     # True where the person saw two names and not their clusters: the pair then belongs in the larger cluster.
     by_pair: bool = False
+    # True where the person reviewed each whole cluster: the model may add to it, but not merge it with another such.
+    reviewed: bool = False
 
 
 class Placed(NamedTuple):
@@ -81,6 +83,13 @@ class Bonds:
             if not any(self.join(head, name) for head in heads):
                 heads.append(name)
 
+    def shield_reviewed(self) -> None:
+        """From here on, keep each reviewed set apart from every other."""
+        for ruling in self.rulings:
+            for names in ruling.together if ruling.reviewed else ():
+                # No ruling has a negative id.
+                self._sides[self.find(names[0])][-1] = self.find(names[0])
+
     def contradicted_by(self, ruling: Ruling) -> set[int]:
         """The ids of the rulings that this one would override."""
         found: set[int] = set()
@@ -141,6 +150,7 @@ def resolve(placed: Mapping[int, Placed], rulings: Collection[Ruling], set_aside
         aside[bonds.find(name), mark].append(name)
     if set_aside:
         bonds = bonds_without(rulings, set_aside)
+    bonds.shield_reviewed()
     ordinary = sorted(placed.keys() - set_aside.keys(), key=lambda name: (-placed[name].uses, name))
 
     for _, names in sorted(_followers(ordinary, placed, bonds).items()):

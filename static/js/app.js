@@ -6,6 +6,9 @@ import "./adjudicate.js";
 import "./dyads.js";
 import "./clusters.js";
 import "./gold.js";
+import "./doubts.js";
+import "./types.js";
+import "./meanings.js";
 import { start } from "./screen.js";
 
 start();

@@ -1,0 +1,80 @@
+"""The Doubts queue: the yes-or-no questions whose answers are expected to mend most."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from hashlib import blake2b
+
+from django.db.models import Max, Q, QuerySet, Sum
+
+from curation.models import Cluster, Doubt, Name
+from curation.queries.clusters import waiting_clusters
+from curation.queries.sentences import Sentence, articles_using, sentences
+
+NAMES_SHOWN = 6
+
+
+def doubts_in_order() -> QuerySet[Doubt]:
+    return Doubt.objects.order_by("-gain", "name_id", "other_name_id")
+
+
+def next_doubt(taken: Collection[str]) -> Doubt | None:
+    first = doubts_in_order().select_related("cluster", "other", "name", "other_name")[: len(taken) + 1]
+    return next((doubt for doubt in first if doubt.item not in taken), None)
+
+
+@dataclass(frozen=True)
+class Side:
+    # None where the side is one name.
+    cluster: Cluster | None
+    telling: Name
+    others: list[Name]
+    sentences: list[Sentence]
+
+    @property
+    def more(self) -> int:
+        return self.cluster.size - len(self.others) - 1 if self.cluster else 0
+
+
+def sides(doubt: Doubt) -> list[Side]:
+    def side(cluster: Cluster | None, telling: Name) -> Side:
+        shown = Name.objects.filter(cluster=cluster or 0).exclude(id__among=[doubt.name_id, telling.pk])
+        quoted = sentences({telling.pk}, list(articles_using([telling.pk])[:2]))
+        return Side(cluster, telling, list(shown.order_by("-uses", "id")[:NAMES_SHOWN]), quoted)
+
+    first = side(doubt.cluster if doubt.other else None, doubt.name)
+    return [first, side(doubt.other or doubt.cluster, doubt.other_name)]
+
+
+@dataclass(frozen=True)
+class Remaining:
+    """Expected numbers of errors among the doubts. An error that the model does not suspect is not counted."""
+
+    missed_merges: float
+    misplaced_names: float
+
+
+def remaining_errors() -> Remaining:
+    # A cluster that is one with two others is mended by one merge.
+    likeliest = Doubt.objects.filter(other__isnull=False).values("cluster").annotate(most=Max("probability"))
+    misplaced = Doubt.objects.filter(other__isnull=True).aggregate(total=Sum("probability"))
+    return Remaining(likeliest.aggregate(total=Sum("most"))["total"] or 0, misplaced["total"] or 0)
+
+
+def confident_clusters(percent: int) -> QuerySet[Cluster]:
+    doubted = Doubt.objects.filter(other__isnull=True, probability__gt=1 - percent / 100).values("cluster_id")
+    return waiting_clusters().filter(~Q(id__in=doubted), size__gt=1)
+
+
+def selection_version(clusters: QuerySet[Cluster]) -> str:
+    """Stands for many clusters that a person saw only as a count."""
+    rows = list(clusters.order_by("id").values_list("id", "anchor_id", "size", "type"))
+    return blake2b(repr(rows).encode(), digest_size=8).hexdigest()
+
+
+def members_by_cluster(clusters: QuerySet[Cluster]) -> dict[int | None, list[int]]:
+    members = defaultdict(list)
+    names = Name.objects.filter(cluster_id__in=clusters.order_by().values("id")).order_by("-uses", "id")
+    for cluster, name in names.values_list("cluster_id", "id"):
+        members[cluster].append(name)
+    return members
