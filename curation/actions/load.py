@@ -41,6 +41,7 @@ def load(
     with execution.publishing(outcome) as study:
         writer.publish(study)
         plan.gold.publish()
+        plan.decisions.publish(study)
         if follow_up:
             follow_up(plan)
     return plan

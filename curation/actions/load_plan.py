@@ -8,6 +8,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from curation.actions.load_articles import PlannedArticle, PlannedAuthor, Roster
+from curation.actions.load_decisions import DecisionsPlan
 from curation.actions.load_gold import GoldPlan
 from curation.actions.load_h_indices import PlannedHIndices
 from curation.actions.load_types import Mapping, Types
@@ -63,7 +64,8 @@ class Plan:
         self.coder_ids = self._coder_ids()
         self.new_coders = self._new_coders()
         self.gold = GoldPlan(batch.gold, self.types.organisations, self._problems)
-        self.notes += self.gold.notes
+        self.decisions = DecisionsPlan(batch.decisions, self._problems)
+        self.notes += self.gold.notes + self.decisions.notes
         self._problems.check()
 
         # Only those that are to be written.

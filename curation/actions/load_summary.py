@@ -25,6 +25,7 @@ def changes(plan: Plan) -> list[tuple[str, str]]:
     lines["Codings"] = _phrase({words: plan.outcomes[outcome] for outcome, words in _CODINGS.items()})
     lines["h-indices"] = _phrase(plan.h_indices.counts)
     lines["Gold clusters"] = _phrase(plan.gold.counts)
+    lines["Decisions"] = _phrase(plan.decisions.counts)
     lines["Coders"] = ", ".join(f"{name} (new)" if key in plan.new_coders else name for key, name in coders.items())
     lines["Still open"] = f"{counted(plan.waiting, 'article')}, until more codings come" if plan.waiting else ""
     return [(heading, phrase) for heading, phrase in lines.items() if phrase]
@@ -47,6 +48,7 @@ def outcome(plan: Plan) -> str:
         "coding": sum(plan.outcomes[kind] for kind in (load_plan.NEW, load_plan.CORRECTED, load_plan.BLIND)),
         "h-index value": len(plan.h_indices.rows),
         "gold cluster": len(plan.gold.changed),
+        "decision": len(plan.decisions.new),
         "type mapping": len(plan.types.aliases),
     }
     *most, last = [counted(count, noun) for noun, count in counts.items() if count] or [""]

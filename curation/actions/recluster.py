@@ -1,5 +1,7 @@
 """The recluster and restore jobs. A run holds what the model alone found, so it never needs a person's decisions."""
 
+from typing import Any
+
 from curation.actions import placements
 from curation.actions.propose_dyads import NewDyad, find_dyads
 from curation.actions.settle import follow_decisions

@@ -1,6 +1,7 @@
 """What a set of files says, before it is compared with the study."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import NamedTuple
 
 from curation.formats.headers import caseless
@@ -66,6 +67,32 @@ class GoldRecord(NamedTuple):
     role: str
 
 
+class DecisionRecord(NamedTuple):
+    """As a `Decision`, with names and articles as text."""
+
+    place: Place
+    time: datetime
+    user: str
+    kind: str
+    summary: str
+    value: str
+    together: list[list[str]]
+    apart: list[list[str]]
+    about: list[str]
+    credits: list[str]
+    bulk: list[tuple[str, list[str]]]
+    articles: list[str]
+
+    @property
+    def values(self) -> list[tuple[str, list[str]]]:
+        return [(self.value, self.about)] if self.about else self.bulk
+
+    @property
+    def names(self) -> set[str]:
+        lists = (*self.together, *self.apart, *(names for _, names in self.values), self.credits)
+        return {name for names in lists for name in names}
+
+
 class TableSummary(NamedTuple):
     origin: str
     kind: str
@@ -80,6 +107,7 @@ class Batch:
     # By author identifier and year.
     h_indices: dict[tuple[str, int], HIndexRecord] = field(default_factory=dict)
     gold: list[GoldRecord] = field(default_factory=list)
+    decisions: list[DecisionRecord] = field(default_factory=list)
     tables: list[TableSummary] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

@@ -30,6 +30,23 @@ _H_INDEX: Spellings = {
     "year": (),
     "h_index": ("hirsch index", "h score", "h"),
 }
+_DECISIONS: Spellings = dict.fromkeys(
+    (
+        "time",
+        "user",
+        "kind",
+        "summary",
+        "together",
+        "apart",
+        "about",
+        "credits",
+        "value",
+        "bulk",
+        "articles",
+        "undone_by",
+    ),
+    (),
+)
 GOLD_SPELLINGS: Spellings = {
     "entity": ("gold cluster", "gold entity"),
     "type": ("entity type", "organisation type"),
@@ -37,7 +54,7 @@ GOLD_SPELLINGS: Spellings = {
     "role": (),
 }
 # Every heading by which a header row is known.
-HEADINGS: Spellings = {"name": (), "role": (), **_H_INDEX, **SPELLINGS}
+HEADINGS: Spellings = {"name": (), "role": (), "together": (), "apart": (), **_H_INDEX, **SPELLINGS}
 
 # These are stored under one spelling, so that analyses can find them.
 ARTICLE_FIELDS = ("year", "journal", "title", "abstract", "doi", "pmid", "pmcid")
@@ -45,8 +62,8 @@ AUTHOR_FIELDS = ("affiliation", "orcid")
 # Exported results name articles too, but are not about them.
 _RESULT_COLUMNS = {"namea", "cluster", "decision", "probability"}
 
-KINDS = ("articles", "authors", "flat sheet", "codings", "article fields", "h-indices", "gold")
-ARTICLES, AUTHORS, FLAT, CODINGS, FIELDS, H_INDICES, GOLD = KINDS
+KINDS = ("articles", "authors", "flat sheet", "codings", "article fields", "h-indices", "gold", "decisions")
+ARTICLES, AUTHORS, FLAT, CODINGS, FIELDS, H_INDICES, GOLD, DECISIONS = KINDS
 
 
 @dataclass(frozen=True)
@@ -61,6 +78,9 @@ def recognise(table: Table) -> Layout:
     if layout := _h_indices(table):
         return layout
     found = find_columns(table.header, SPELLINGS)
+    decisions = find_columns(table.header, _DECISIONS)
+    if decisions.keys() >= {"time", "user", "kind", "summary", "together", "apart"}:
+        return Layout(DECISIONS, decisions, {})
     gold = find_columns(table.header, GOLD_SPELLINGS)
     if {"entity", "name"} <= gold.keys() and not found.keys() & {"article_id", "relationship", "coder"}:
         return Layout(GOLD, gold, {})

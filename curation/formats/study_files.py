@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from curation.formats.batch import Batch
+from curation.formats.decision_rows import read_decisions
 from curation.formats.gold_rows import read_gold
 from curation.formats.h_indices import HIndexReader
-from curation.formats.layouts import GOLD, H_INDICES, HEADINGS, KINDS, Layout, recognise
+from curation.formats.layouts import DECISIONS, GOLD, H_INDICES, HEADINGS, KINDS, Layout, recognise
 from curation.formats.problems import BadInput, Problems, TooManyProblems, UnknownKind
 from curation.formats.study_rows import RowReader
 from curation.formats.tables import Source, Table, check_header, read_source, read_tables
@@ -51,8 +52,8 @@ def read_batch(sources: Iterable[Source], skipped: Sequence[str] = ()) -> Batch:
     # In a fixed order, so that the order in which files are given changes nothing.
     for file, table, layout in sorted(tables, key=lambda known: (KINDS.index(known[2].kind), known[0])):
         try:
-            if layout.kind == GOLD:
-                read_gold(table, layout, batch, problems)
+            if read := {GOLD: read_gold, DECISIONS: read_decisions}.get(layout.kind):
+                read(table, layout, batch, problems)
                 continue
             reader = HIndexReader if layout.kind == H_INDICES else RowReader
             reader(file, table, layout, batch, problems).read()

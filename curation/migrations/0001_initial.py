@@ -718,6 +718,45 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="Doubt",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("reasons", models.TextField(blank=True)),
+                ("probability", models.FloatField()),
+                ("gain", models.FloatField()),
+                (
+                    "cluster",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="doubts", to="curation.cluster"
+                    ),
+                ),
+                (
+                    "other",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="curation.cluster"
+                    ),
+                ),
+                (
+                    "name",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="curation.name",
+                    ),
+                ),
+                (
+                    "other_name",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="curation.name",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddField(
             model_name="cluster",
             name="anchor",
@@ -801,6 +840,7 @@ class Migration(migrations.Migration):
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("data_version", models.PositiveIntegerField()),
                 ("settings", models.JSONField(default=dict)),
+                ("wordings", models.JSONField(default=list)),
                 ("model", models.JSONField(null=True)),
                 (
                     "job",
@@ -827,6 +867,8 @@ class Migration(migrations.Migration):
                 ("level", models.FloatField()),
                 ("neighbours", models.JSONField(default=list)),
                 ("types", models.JSONField(default=dict)),
+                ("links", models.JSONField(default=list)),
+                ("suspected_mark", models.CharField(blank=True, max_length=20)),
                 (
                     "name",
                     models.ForeignKey(
@@ -1103,6 +1145,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="mention",
             constraint=models.UniqueConstraint(fields=("name", "decision"), name="one_mention"),
+        ),
+        migrations.AddIndex(
+            model_name="doubt",
+            index=models.Index(fields=["-gain", "name", "other_name"], name="doubt_queue"),
         ),
         migrations.AddIndex(
             model_name="cluster",

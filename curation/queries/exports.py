@@ -111,6 +111,12 @@ def decisions() -> Sheet:
         mentioned = {name for decision in history for name in decision.name_ids}
         texts = dict(Name.objects.filter(id__among=mentioned).values_list("id", "text"))
 
+        assigned = {article for decision in history for article in decision.article_ids}
+        articles = dict(Article.objects.filter(id__among=assigned).values_list("id", "identifier"))
+
+        def listed(given: list[Any]) -> str:
+            return json.dumps(given, ensure_ascii=False) if given else ""
+
         def spelt(ids: Any) -> Any:
             return texts[ids] if isinstance(ids, int) else list(map(spelt, ids))
 
@@ -123,13 +129,17 @@ def decisions() -> Sheet:
                 decision.kind,
                 decision.summary,
                 decision.about_article,
-                *(json.dumps(spelt(ids), ensure_ascii=False) if ids else "" for ids in lists),
+                *(listed(spelt(ids)) for ids in lists),
                 decision.value,
                 decision.undoes_id,
                 undone_by.get(decision.pk),
+                listed([[value, spelt(names)] for value, names in decision.bulk]),
+                listed([articles[article] for article in decision.article_ids]),
             ]
 
-    header = "decision time user kind summary article_id together apart about credits value undoes undone_by"
+    header = (
+        "decision time user kind summary article_id together apart about credits value undoes undone_by bulk articles"
+    )
     return Sheet(header.split(), rows())
 
 
@@ -170,7 +180,7 @@ EXPORTS = {
     ),
     "clusters": Export("Every name, with its cluster, canonical name and type.", clusters, [_awaits_recluster]),
     "dyads": Export("Two coders' differing names for one organisation, by article.", dyads, [_awaits_recluster]),
-    "decisions": Export("Every decision and undo: who, when, and about which names.", decisions),
+    "decisions": Export("Who decided what and when, undos included. Loads into another study.", decisions),
     "gold": Export(
         "Each finished gold cluster's names and their roles. Loads back.", gold_sheet, [unfinished_left_out]
     ),

@@ -1,0 +1,145 @@
+"""Take over another study's standing decisions about names. This study's own always outrank them.
+
+A decision may name what this study lacks. It is kept, and takes effect when those names arrive.
+"""
+
+from collections.abc import Iterator, Sequence
+from hashlib import blake2b
+from typing import Any
+
+from curation.actions.recount import name_ids
+from curation.actions.settle import follow_decisions
+from curation.actions.writing import insert_rows, update_rows
+from curation.formats import limits
+from curation.formats.batch import DecisionRecord
+from curation.formats.headers import caseless
+from curation.formats.problems import Problems, counted, quoted
+from curation.models import Article, Code, Decision, Mention, Name, Study, User
+from curation.queries.region import ruling_of
+from linking.names.resolver import Bonds, Ruling
+
+Kind = Decision.Kind
+# The lists that each kind of decision holds. An adjudication gives only the names that it found to be the same.
+_SHAPES: dict[str, list[set[str]]] = {
+    Kind.ADJUDICATE: [{"together"}],
+    Kind.SAME: [{"together"}],
+    Kind.ACCEPT: [{"together"}],
+    Kind.MERGE: [{"together"}],
+    Kind.DIFFERENT: [{"apart"}],
+    Kind.EJECT: [{"apart"}],
+    Kind.SPLIT: [{"together", "apart"}],
+    Kind.UNSURE: [{"about"}],
+    Kind.DEFER: [{"about"}],
+    Kind.RENAME: [{"about"}],
+    Kind.TYPE: [{"about"}, {"bulk"}],
+    Kind.MARK: [{"about"}, {"about", "credits"}],
+    Kind.ASSIGN: [{"about", "credits", "articles"}],
+}
+_LISTS = ("together", "apart", "about", "credits", "bulk", "articles")
+
+
+class DecisionsPlan:
+    def __init__(self, records: Sequence[DecisionRecord], problems: Problems) -> None:
+        self._records = [each for each in records if any(getattr(each, column) for column in _LISTS)]
+        types = set(Code.objects.filter(kind=Code.Kind.ORGANISATION).values_list("key", flat=True) if records else ())
+        for record in self._records:
+            if fault := _fault(record, types):
+                problems.add(record.place, *fault)
+        self.new: list[DecisionRecord] = []
+        self.counts: dict[str, int] = {}
+        self.notes: list[str] = []
+        if records and not problems.found:
+            self._compare()
+
+    def _compare(self) -> None:
+        stored = Decision.objects.values_list("created_at", "user__username", "summary")
+        # One that was undone here stays undone.
+        seen = {(time.replace(microsecond=0), caseless(user), summary) for time, user, summary in stored}
+        unseen = [each for each in self._records if (each.time, caseless(each.user), each.summary) not in seen]
+        clashing = _clashing(unseen)
+        self.new = [record for index, record in enumerate(unseen) if index not in clashing]
+        self.counts = {"new": len(self.new), "here already": len(self._records) - len(unseen)}
+        if clashing:
+            listed = "; ".join(f"{unseen[index].place} ({unseen[index].summary})" for index in sorted(clashing)[:10])
+            self.notes = [f"Left out {counted(len(clashing), 'decision')} that this study's own contradict: {listed}."]
+
+    def publish(self, study: Study) -> None:
+        if not self.new:
+            return
+        # People may have decided since the plan was made.
+        self._compare()
+        ids = name_ids(name for record in self.new for name in record.names)
+        users = {caseless(user.username): user for user in User.objects.order_by("-id")}
+        articles = dict(Article.objects.values_list("identifier", "id"))
+        decisions = []
+        for record in self.new:
+            if caseless(record.user) not in users:
+                users[caseless(record.user)] = User.objects.create_user(record.user, imported=True)
+            decisions.append(
+                Decision(
+                    kind=Kind.SAME if record.kind == Kind.ADJUDICATE else record.kind,
+                    user=users[caseless(record.user)],
+                    key="load:" + blake2b(repr(record).encode(), digest_size=16).hexdigest(),
+                    summary=record.summary,
+                    value=record.value,
+                    bulk=[[value, _numbered(names, ids)] for value, names in record.bulk],
+                    article_ids=[articles[each] for each in record.articles if each in articles],
+                    **{column: _numbered(getattr(record, column), ids) for column in _LISTS[:4]},
+                )
+            )
+        Decision.objects.bulk_create(decisions, batch_size=500)
+        update_rows(Decision, ["created_at"], [(r.time, d.pk) for r, d in zip(self.new, decisions, strict=True)])
+        insert_rows(Mention, ["decision", "name"], [(each.pk, name) for each in decisions for name in each.name_ids])
+        follow_decisions(study, ids.values())
+
+
+def _numbered(names: Any, ids: dict[str, int]) -> Any:
+    return ids[names] if isinstance(names, str) else [_numbered(each, ids) for each in names]
+
+
+def _fault(record: DecisionRecord, types: set[str]) -> tuple[str, str] | None:
+    """The column at fault and why, for a row that no export would hold."""
+    pairs = record.together if record.kind in (Kind.SAME, Kind.ADJUDICATE) else []
+    pairs = [record.about] if record.kind == Kind.UNSURE else pairs
+    single = {Kind.MARK.value: [record.about], Kind.ASSIGN.value: [record.about, record.credits]}.get(record.kind, [])
+    if (
+        {column for column in _LISTS if getattr(record, column)} not in _SHAPES.get(record.kind, [])
+        or any(len(names) != 2 for names in pairs)
+        or any(len(names) != 1 for names in single)
+        or (record.apart and (len(record.apart) != 2 or set(record.apart[0]) & set(record.apart[1])))
+    ):
+        return "kind", f"this row's names do not make a decision of the kind {quoted(record.kind)}."
+    if not 0 < len(record.user) <= 150:
+        return "user", "every decision needs the name of its person, of at most 150 characters."
+    if record.kind == Kind.TYPE and (unknown := {value for value, _ in record.values} - types):
+        return "value", f"the codebook has no organisation type {quoted(min(unknown))}. Add it first."
+    if record.kind == Kind.MARK and record.value not in Name.Mark.values:
+        return "value", f"{quoted(record.value)} is not a mark."
+    if len(record.value) > limits.NAME_CHARACTERS:
+        return "value", limits.too_long(record.value, limits.NAME_CHARACTERS, "a name")
+    return None
+
+
+def _clashing(records: Sequence[DecisionRecord]) -> set[int]:
+    """The positions of those that would override a standing decision, alone or with others."""
+    standing = list(Decision.objects.standing().order_by("id"))
+    ids = dict(Name.objects.filter(id__among={n for d in standing for n in d.name_ids}).values_list("text", "id"))
+    ids |= {name: -index for index, name in enumerate({n for r in records for n in r.names} - ids.keys(), 1)}
+    given = {(each.kind, name): value for each in standing for value, names in each.values for name in names}
+    clashing = {
+        index
+        for index, record in enumerate(records)
+        if any(given.get((record.kind, ids[name]), value) != value for value, names in record.values for name in names)
+    }
+    own = [ruling_of(decision) for decision in standing]
+    first = max((ruling.id for ruling in own), default=0) + 1
+    theirs = [Ruling(first + i, _numbered(r.together, ids), _numbered(r.apart, ids)) for i, r in enumerate(records)]
+    while found := set(_overriding(own, [each for each in theirs if each.id - first not in clashing], first)):
+        clashing |= found
+    return clashing
+
+
+def _overriding(own: list[Ruling], theirs: list[Ruling], first: int) -> Iterator[int]:
+    bonds = Bonds([*own, *theirs])
+    for ruling in own:
+        yield from (other - first for other in bonds.contradicted_by(ruling) if other >= first)
