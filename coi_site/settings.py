@@ -8,6 +8,7 @@ import dj_database_url
 import platformdirs
 from django.utils.functional import SimpleLazyObject
 
+from coi_site import __version__
 from coi_site.secret import stored_secret
 
 DATA_DIR = Path(os.environ.get("COI_DATA_DIR") or platformdirs.user_data_dir("coi-curator")).expanduser().resolve()
@@ -48,6 +49,8 @@ SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 100_000
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
+
+VERSION = __version__
 
 INSTALLED_APPS = [
     "django.contrib.auth",

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+SEED = 0
 RESAMPLES = 1_000
 _RESAMPLES_AT_ONCE = 100
 
@@ -18,7 +19,7 @@ Totals = NDArray[np.float64]
 Table = dict[Any, Totals]
 
 
-def resampled_tables(tallies: Sequence[Tally], seed: int = 0) -> dict[Hashable, Table]:
+def resampled_tables(tallies: Sequence[Tally], seed: int = SEED) -> dict[Hashable, Table]:
     """Every cell of every table, summed over the same resamples of the articles."""
     columns: dict[tuple[Hashable, Hashable], int] = {}
     indices = [columns.setdefault(key, len(columns)) for tally in tallies for key in tally]

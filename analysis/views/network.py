@@ -86,8 +86,12 @@ class Part:
 
     def table(self) -> dict[str, Any]:
         page, labels = page_of(self.request, self.positions.tolist()), self.selected.codes.relationships
+
+        def labels_of(relationships: list[int]) -> list[str]:
+            return [label for each, label in labels.items() if each in relationships]
+
         edges = [
-            (edge, subject_url(edge.subject), self.edge_url(*edge[:2]), [labels[each] for each in edge.relationships])
+            (edge, subject_url(edge.subject), self.edge_url(*edge[:2]), labels_of(edge.relationships))
             for edge in self.network.edges(np.array(page.object_list, np.int64))
         ]
         return {"page": page, "edges": edges}

@@ -5,11 +5,12 @@ import io
 import json
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from curation.errors import Refused
 from curation.formats.cells import guard, pieces
@@ -120,12 +121,18 @@ def format_for(path: Path, formats: dict[str, Format] = FORMATS) -> Format:
 
 
 def write_file(path: Path, sheet: Sheet, formats: dict[str, Format] = FORMATS) -> None:
-    """The file appears whole or not at all, and an earlier one stays until then."""
     chunks = format_for(path, formats).write(sheet)
+    with whole_file(path) as file:
+        file.writelines(chunks)
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[IO[bytes]]:
+    """The file appears whole or not at all, and an earlier one stays until then."""
     unfinished = path.with_name(f".{secrets.token_hex(8)}.part")
     try:
         with unfinished.open("xb") as file:
-            file.writelines(chunks)
+            yield file
         unfinished.replace(path)
     except OSError as error:
         raise Refused(f"{path} cannot be written: {error.strerror or error}.") from error

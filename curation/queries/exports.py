@@ -11,6 +11,7 @@ from curation.formats.graphs import GRAPH_FORMATS
 from curation.formats.output import FORMATS, Cell, Format, Sheet
 from curation.formats.problems import counted
 from curation.models import Article, Author, Code, Decision, Dyad, HIndex, Name, Study, User
+from curation.queries.crediting import Crediting
 from curation.queries.gold import gold_sheet, unfinished_left_out
 from curation.queries.provisional import article_statuses, provisional
 from curation.queries.settled import settled_ties
@@ -71,8 +72,9 @@ def dyads() -> Sheet:
 
 def clusters() -> Sheet:
     ordered = visible_names().order_by(F("cluster__uses").desc(nulls_last=True), "cluster_id", "-uses", "id")
-    rows = ordered.values_list("text", "cluster_id", "cluster__canonical_name", "cluster__type", "uses", "mark")
-    return Sheet(["name", "cluster", "canonical_name", "type", "uses", "mark"], rows.iterator())
+    columns = ("text", "cluster_id", "cluster__canonical_name", "cluster__type", "uses", "mark", "cluster__type_source")
+    header = ["name", "cluster", "canonical_name", "type", "uses", "mark", "type_source"]
+    return Sheet(header, ordered.values_list(*columns).iterator())
 
 
 def relations() -> Sheet:
@@ -81,14 +83,14 @@ def relations() -> Sheet:
         ties = list(settled_ties())
         identifiers = dict(Article.objects.values_list("id", "identifier"))
         people = _by_id(Author.objects.values_list("id", "identifier", "name"))
-        columns = ("text", "cluster_id", "cluster__canonical_name", "cluster__type", "mark")
+        columns = ("text", "cluster_id", "cluster__canonical_name", "cluster__type", "mark", "cluster__type_source")
         names = _by_id(
             Name.objects.filter(id__among={tie.name for tie in ties if tie.name}).values_list("id", *columns)
         )
         keys = dict(Code.objects.values_list("id", "key"))
-        usernames = dict(User.objects.values_list("id", "username"))
+        usernames, crediting = dict(User.objects.values_list("id", "username")), Crediting.current()
         for tie in ties:
-            name, *organisation = names.get(tie.name, ("", None, "", "", ""))
+            name, *organisation, type_source = names.get(tie.name, ("", None, "", "", "", ""))
             yield [
                 identifiers[tie.article],
                 *people.get(tie.author, ("", "")),
@@ -98,10 +100,12 @@ def relations() -> Sheet:
                 *organisation,
                 tie.basis,
                 "; ".join(sorted(usernames[coder] for coder in tie.coders)),
+                type_source,
+                "; ".join(map(str, crediting.clusters(tie.name, tie.article))),
             ]
 
     header = "article_id author_id author_name relationship organisation organisation_type"
-    return Sheet(f"{header} cluster canonical_name type mark basis coders".split(), rows())
+    return Sheet(f"{header} cluster canonical_name type mark basis coders type_source credited".split(), rows())
 
 
 def decisions() -> Sheet:

@@ -49,6 +49,7 @@ MENUS = {
         Section("Network", "network", Role.CODER, "n"),
         Section("Influence", "influence", Role.CURATOR, "i"),
         Section("Export", "exports", Role.CURATOR, "e"),
+        Section("Replication bundle", "bundle", Role.CURATOR),
     ],
     "Study": [
         Section("Codebook", "codebook", Role.CODER, "b"),

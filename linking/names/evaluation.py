@@ -16,6 +16,7 @@ Labels = NDArray[np.intp]
 Values = NDArray[np.float64]
 
 RESAMPLES = 1000
+SEED = 0
 THRESHOLDS = tuple(step / 20 for step in range(2, 20))
 # Gold clusters of several names. A lone name says nothing about merging too little.
 ENOUGH_GOLD = 5
@@ -162,7 +163,7 @@ def estimates(matches: Sequence[Match], less: Sequence[Match] | None = None) -> 
     order = np.lexsort(np.hstack(sides).round(9).T)
     weights = np.ones((1, count))
     if count > 1:
-        draws = np.random.default_rng(0).integers(count, size=(RESAMPLES, count))
+        draws = np.random.default_rng(SEED).integers(count, size=(RESAMPLES, count))
         weights = np.vstack([weights, *(np.bincount(draw, minlength=count) for draw in draws)])
     first, *second = (_figures(weights @ side[order]) for side in sides)
     found = {}
