@@ -85,6 +85,7 @@ class EntryFields(Serializer):
     relationship = _id()
     organisation = _text()
     organisation_type = _id(allow_null=True)
+    span = ListField(child=IntegerField(), min_length=2, max_length=2, allow_null=True, default=None)
 
     def validate(self, attrs: dict[str, Any]) -> Entry:
         return Entry(**attrs)

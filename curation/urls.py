@@ -2,7 +2,9 @@ from curation.views import (
     adjudicate,
     articles,
     audits,
+    batches,
     clusters,
+    code,
     codebook,
     decide,
     doubts,
@@ -14,6 +16,7 @@ from curation.views import (
     jobs,
     linker_models,
     metrics,
+    my_codings,
     organisations,
     people,
     thresholds,
@@ -23,6 +26,9 @@ from curation.views import (
 
 _SECTIONS = (
     home,
+    code,
+    my_codings,
+    batches,
     adjudicate,
     dyads,
     clusters,

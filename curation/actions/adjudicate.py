@@ -11,6 +11,7 @@ from curation.alignment import pair
 from curation.errors import Refused, Stale
 from curation.models import Article, Coding, Decision, Dyad, Name, Relation, Study
 from curation.queries.codings import Coded, coded_articles
+from curation.queries.spans import Spans
 from linking.names.normalise import tidy
 
 
@@ -46,11 +47,13 @@ def adjudicate(
         created_at=timezone.now(),
     )
     ids = name_ids(tidy(entry.organisation) for entry in entries)
-    rows = {
-        (e.author, e.relationship, ids.get(tidy(e.organisation)), e.organisation_type): e.organisation for e in entries
-    }
-    fields = ["coding", "author", "relationship", "name", "organisation_type", "typed"]
-    insert_rows(Relation, fields, [(consensus.pk, *tie, typed) for tie, typed in rows.items()])
+    spans, rows = Spans(article), {}
+    for entry in entries:
+        name = ids.get(tidy(entry.organisation))
+        span = entry.span or spans.of(name, entry.author, entry.relationship) or (None, None)
+        rows[entry.author, entry.relationship, name, entry.organisation_type] = (entry.organisation, *span)
+    fields = ["coding", "author", "relationship", "name", "organisation_type", "typed", "span_start", "span_end"]
+    insert_rows(Relation, fields, [(consensus.pk, *tie, *written) for tie, written in rows.items()])
     use_consensus(study, article_id, consensus.pk)
 
     summary = f"Adjudicated {article}: {len(rows)} relation{'s' * (len(rows) != 1)}"

@@ -10,12 +10,16 @@ from curation.models import Role, User
 LINK_LIFE = timedelta(days=7)
 
 
-def demo_token() -> str:
+def demo_visitor() -> User:
     powers = {"role": Role.ADMIN, "is_active": True}
     visitor, _ = User.objects.update_or_create(
         username="demo", defaults=powers, create_defaults={**powers, "password": make_password(None)}
     )
-    return _signer().sign(str(visitor.pk))
+    return visitor
+
+
+def demo_token() -> str:
+    return _signer().sign(str(demo_visitor().pk))
 
 
 def demo_account_for(token: str) -> User:

@@ -41,7 +41,7 @@ def write_demo_files(folder: Path) -> list[Path]:
         authors += [(article, person.identifier, f"{person.surname}, {person.initial}.") for person in byline]
         company_ties.update(tie.author_id for tie in ties if tie.organisation in cast.COMPANIES)
         for coder in CODERS:
-            rows = list(_code(random, ties)) or [("", "", "", "")]
+            rows = list(simulate_coding(random, ties)) or [("", "", "", "")]
             codings += [(article, coder, *row) for row in rows]
     folder.mkdir(parents=True, exist_ok=True)
     tables = {"articles.csv": articles, "authors.csv": authors, "codings.csv": codings}
@@ -62,7 +62,7 @@ def _h_indices(random: Random, people: list[Person], company_ties: Counter[str])
                 yield person.identifier, year, h_index
 
 
-def _code(random: Random, ties: list[Tie]) -> Iterator[tuple[str, str, str, str]]:
+def simulate_coding(random: Random, ties: list[Tie]) -> Iterator[tuple[str, str, str, str]]:
     # A coder spells an organisation one way throughout an article.
     spellings = {tie.name: _spell(random, tie) for tie in ties}
     for tie in ties:

@@ -12,6 +12,7 @@ from rapidfuzz import fuzz
 from curation.alignment import Row, Tie, align, pair
 from curation.models import Article, Author, Code, Dyad, Name, Study, User
 from curation.queries.codings import Coded, Side, coded_articles
+from curation.queries.spans import Spans
 from curation.queries.visible import visible_codings
 from linking.text.sentences import Passage, Statement, spells
 
@@ -132,7 +133,7 @@ def compare(article: Article, study: Study) -> Comparison | None:
         return Cell(codes[tie.relationship], names.get(tie.name or 0), codes.get(tie.organisation_type or 0))
 
     consensus = coded.consensus and coded.consensus.coding
-    statement, lines = Statement(article.statement), []
+    statement, spans, lines = Statement(article.statement), Spans(article), []
     for row in align(sides, coded.linked, likeness):
         author, cells = authors.get(row.ties[0].author or 0), [tie and cell(tie) for tie in row.cells]
         given = sorted({tie.name for tie in row.ties if tie.name})
@@ -140,6 +141,7 @@ def compare(article: Article, study: Study) -> Comparison | None:
         may_be_same = not row.relationships_differ and len({_is_placeholder(names[name]) for name in given}) == 1
         texts = sorted((names[name] for name in given), key=lambda name: not spells(article.statement, name.text))
         passages = (statement.passage(name.text, author.name if author else "") for name in texts)
+        marked = next(filter(None, (spans.of(tie.name, tie.author, tie.relationship) for tie in row.ties)), None)
         lines.append(
             Line(
                 key=hashlib.blake2b(f"{consensus} {row.cells}".encode(), digest_size=6).hexdigest(),
@@ -148,7 +150,7 @@ def compare(article: Article, study: Study) -> Comparison | None:
                 conflicts=_conflicts(row, bool(differing and likeness(*differing) >= SPELT_ALIKE)),
                 names_differ=row.names_differ,
                 names=differing if may_be_same else None,
-                passage=next(filter(None, passages), None),
+                passage=statement.around(*marked) if marked else next(filter(None, passages), None),
             )
         )
     lines.sort(key=lambda line: (line.passage.name_start if line.passage else len(article.statement), str(line.author)))

@@ -9,7 +9,8 @@ from curation.queries.history import history
 from curation.queries.search import matching_articles, matching_names
 from curation.queries.sentences import sentence_of
 from curation.queries.settled import settled_relations
-from curation.queries.visible import visible_codings, visible_relations
+from curation.queries.spans import coders_notes
+from curation.queries.visible import own_codings, visible_codings, visible_relations
 from curation.views.access import SignedInRequest, needs
 from curation.views.parameters import page_of, text
 
@@ -51,6 +52,8 @@ def article(request: SignedInRequest, pk: int) -> HttpResponse:
     context = {
         "article": found,
         "authors": found.authors.order_by("position", "name").values_list("identifier", "name"),
+        "notes": coders_notes(found),
+        "has_coded": own_codings(request.user).filter(article=found).exists(),
         "settled": settled_relations(found),
         # While it is disputed, this page must not tell an adjudicator whose side is whose.
         "codings": [] if found.status == Article.Status.DISPUTED else [(each, relations[each.pk]) for each in codings],

@@ -1,14 +1,17 @@
 """Where every page's outbox sends its decisions."""
 
 import json
+from collections.abc import Callable
+from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.urls import path
-from rest_framework.serializers import ValidationError
+from rest_framework.serializers import Serializer, ValidationError
 
 from curation.actions import claims
+from curation.actions.code import DraftChanged
 from curation.actions.decide import Contradiction, Gesture
 from curation.errors import Refused, Stale
 from curation.models import Role
@@ -21,6 +24,19 @@ def decide(request: SignedInRequest, action: str) -> HttpResponse:
     if action not in ACTIONS:
         raise Http404
     function, serializer = ACTIONS[action]
+
+    def act(gesture: Gesture, **fields: Any) -> dict[str, Any]:
+        decision = function(gesture, **fields)
+        reply = {"id": decision.pk, "message": decision.summary, "undoes": decision.undoes_id}
+        return reply | {"url": decision.get_absolute_url()}
+
+    return answer_gesture(request, serializer, act)
+
+
+def answer_gesture(
+    request: SignedInRequest, serializer: type[Serializer], act: Callable[..., dict[str, Any]]
+) -> HttpResponse:
+    """Check what a page sent, pass it to `act`, and answer as the outbox expects."""
     try:
         body = json.loads(request.body)
         gesture, fields = GestureFields(data=body), serializer(data=body.get("fields", {}))
@@ -33,17 +49,17 @@ def decide(request: SignedInRequest, action: str) -> HttpResponse:
         return HttpResponse(status=401)
 
     try:
-        decision = function(Gesture(request.user, **gesture.validated_data), **fields.validated_data)
+        return JsonResponse(act(Gesture(request.user, **gesture.validated_data), **fields.validated_data))
     except Contradiction as contradiction:
         question = render_to_string("queues/contradiction.html", {"standing": contradiction.standing})
         overriding = [standing.pk for standing in contradiction.standing]
         return JsonResponse({"message": str(contradiction), "question": question, "overriding": overriding}, status=409)
+    except DraftChanged as changed:
+        return JsonResponse({"message": str(changed), "draft": changed.draft, "version": changed.version}, status=409)
     except Refused as refusal:
         return JsonResponse({"message": str(refusal)}, status=409 if isinstance(refusal, Stale) else 400)
     except PermissionDenied as denial:
         return JsonResponse({"message": str(denial)}, status=403)
-    reply = {"id": decision.pk, "message": decision.summary, "undoes": decision.undoes_id}
-    return JsonResponse(reply | {"url": decision.get_absolute_url()})
 
 
 @needs(Role.CODER, "POST")

@@ -3,6 +3,8 @@ from django.shortcuts import render
 from django.urls import path
 
 from curation.models import Role, Study
+from curation.queries.assignment import desk_in_use
+from curation.queries.coding_progress import coding_summary
 from curation.queries.history import history
 from curation.queries.progress import study_progress
 from curation.views.access import SignedInRequest, needs
@@ -11,6 +13,8 @@ from curation.views.access import SignedInRequest, needs
 @needs(Role.CODER)
 def home(request: SignedInRequest) -> HttpResponse:
     context = {"progress": study_progress(Study.get()), "decisions": history().filter(user=request.user)[:5]}
+    if desk_in_use():
+        context["coding"] = coding_summary(request.user)
     return render(request, "home.html", context)
 
 

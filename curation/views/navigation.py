@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils.functional import SimpleLazyObject
 
 from curation.models import Role, Study, User
+from curation.queries.assignment import desk_in_use
 from curation.queries.codings import has_double_coding
 from curation.queries.types import predicted_clusters
 
@@ -24,6 +25,7 @@ class Section(NamedTuple):
 # The queues stand in the bar itself, and the rest in menus.
 MENUS = {
     "": [
+        Section("Code", "code", Role.CODER, "w", desk_in_use),
         Section("Adjudicate", "adjudicate", Role.CODER, "a"),
         Section("Dyads", "dyads", Role.CODER, "d"),
         Section("Clusters", "clusters", Role.CODER, "c"),
@@ -54,6 +56,7 @@ MENUS = {
     "Study": [
         Section("Codebook", "codebook", Role.CODER, "b"),
         Section("Load", "upload", Role.ADMIN, "l"),
+        Section("Batches", "batches", Role.ADMIN, in_use=desk_in_use),
         Section("Jobs", "jobs", Role.ADMIN, "j"),
         Section("People", "people", Role.ADMIN, "p"),
     ],

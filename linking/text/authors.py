@@ -129,6 +129,10 @@ class AuthorList:
             if name.given and fold(name.surname):
                 self._by_ends[name.given[0] + fold(name.surname)[0]].append(i)
 
+    def search_keys(self) -> list[tuple[str, list[str]]]:
+        """Each author's folded surname, and every way to write their initials."""
+        return [(fold(name.surname), sorted({key for _, key in _initials(name)})) for name in self._names]
+
     def mentions(self, text: str) -> list[Mention]:
         """Every place that names an author, in order. A company that bears an author's surname is among them."""
         words = list(_WORD.finditer(text))

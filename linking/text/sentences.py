@@ -58,6 +58,10 @@ class Statement:
         following = [(s - mentions[i - 1], s, e) for s, e in places if (i := bisect_right(mentions, s))]
         if following:
             _, start, end = min(following)
+        return self.around(start, end)
+
+    def around(self, start: int, end: int) -> Passage:
+        """The sentence that holds this span."""
         earliest, latest = max(0, start - _REACH), min(len(self.text), end + _REACH)
         before = [stop.end() for stop in _SENTENCE_END.finditer(self.text, earliest, start + 1) if stop.end() <= start]
         after = _SENTENCE_END.search(self.text, max(start, end - 1), latest)

@@ -20,6 +20,8 @@ on("click", "[data-undo]", (button) => revise("undo", Number(button.dataset.undo
 on("click", "[data-redo]", (button) => revise("redo", Number(button.dataset.redo)));
 
 document.addEventListener("saved", ({ detail: reply }) => {
+  // A coding is corrected, not undone.
+  if (!reply.id) return toast(reply.message);
   const button = element("button", {}, reply.undoes ? "Redo" : "Undo");
   button.dataset[reply.undoes ? "redo" : "undo"] = reply.undoes ?? reply.id;
   toast(reply.message, { buttons: [button] });

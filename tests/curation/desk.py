@@ -2,6 +2,9 @@
 
 import csv
 import io
+from uuid import uuid4
+
+from django.test import Client
 
 from curation.actions.entries import Entry
 from curation.actions.store_coding import store_coding
@@ -35,3 +38,32 @@ def store(user, identifier, *entries):
     entries = [entry(identifier, each) if isinstance(each, str) else each for each in entries]
     with study_transaction() as study:
         return store_coding(study, article(identifier), user, entries)
+
+
+def screen(client, **query):
+    """What the Code screen is given, or None if it has no article."""
+    return client.get("/code/", query, follow=True).context.get("data")
+
+
+def submit(client, data, *entries, action="submit", key=None, **fields):
+    fields = {"supersedes": data["supersedes"], "entries": [each._asdict() for each in entries]} | fields
+    return post(client, f"code/{action}", key, article_id=data["article"], **fields)
+
+
+def skip(client, data, reason):
+    return post(client, "code/skip", article_id=data["article"], reason=reason)
+
+
+def save_draft(client, data, draft, version="v1", seen=()):
+    fields = {"article_id": data["article"], "supersedes": data["supersedes"], "version": version, "seen": list(seen)}
+    return client.post("/code/draft/", {"key": version, "fields": fields | {"draft": draft}}, "application/json")
+
+
+def post(client, action, key=None, **fields):
+    return client.post(f"/decide/{action}/", {"key": key or uuid4().hex, "fields": fields}, "application/json")
+
+
+def client_of(user):
+    client = Client()
+    client.force_login(user)
+    return client

@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from curation.demo import write_demo_files
 from curation.demo.account import demo_token
+from curation.demo.batches import add_coding_batches
 from curation.demo.gold import write_demo_gold
 from curation.errors import Refused
 from curation.management.base import StudyCommand
@@ -64,6 +65,7 @@ class Command(StudyCommand):
         with TemporaryDirectory() as folder:
             files = write_demo_files(Path(folder))
             call_command("load", *map(str, files), str(write_demo_gold(Path(folder))), stdout=StringIO())
+        add_coding_batches()
         call_command("recluster", stdout=StringIO())
         # With twenty articles a year, no organisation reaches the usual minimum.
         call_command("influence", minimum=5, stdout=StringIO())

@@ -1,0 +1,114 @@
+"""What a coder does with an article in hand: keep a draft, submit it, or skip the article."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.utils import timezone
+
+from curation.actions.assign import STARTED
+from curation.actions.decide import Gesture
+from curation.actions.entries import Entry
+from curation.actions.store_coding import store_coding, write_coding
+from curation.actions.writing import require_role, study_transaction
+from curation.errors import Refused, Stale
+from curation.models import Assignment, Coding, Role, User
+from curation.queries.visible import own_codings, practice_codings
+
+
+class DraftChanged(Stale):
+    def __init__(self, assignment: Assignment) -> None:
+        super().__init__("This draft was changed in another window.")
+        self.draft, self.version = assignment.draft, assignment.draft_version
+
+
+def submit(
+    gesture: Gesture,
+    article_id: int,
+    supersedes: int | None,
+    entries: Sequence[Entry],
+    note: str = "",
+    seconds: int | None = None,
+) -> Coding:
+    """`supersedes` is the person's own coding as their screen knew it, or None for their first."""
+    user = gesture.user
+    require_role(user, Role.CODER)
+    with study_transaction() as study:
+        if repeated := Coding.objects.filter(article_id=article_id, coder=user, key=gesture.key).first():
+            return repeated
+        assignment = _assignment(user, article_id)
+        earlier = _check_earlier(assignment, supersedes)
+        details: dict[str, Any] = {"note": note.strip(), "key": gesture.key, "seconds": None if earlier else seconds}
+        if earlier and assignment.article.desk_only:
+            # They have seen the consensus since.
+            details["blind"] = False
+        assisted = assignment.assisted or bool(earlier and earlier.assisted)
+        coding = store_coding(study, assignment.article, user, entries, assisted=assisted, **details)
+        _change(assignment, held_until=None, skip_reason="", draft=None, draft_version="")
+        return coding
+
+
+def set_practice_consensus(
+    gesture: Gesture, article_id: int, supersedes: int | None, entries: Sequence[Entry], **_: object
+) -> Coding:
+    user = gesture.user
+    require_role(user, Role.CURATOR)
+    with study_transaction() as study:
+        if repeated := Coding.objects.filter(article_id=article_id, coder=user, key=gesture.key).first():
+            return repeated
+        codings = list(practice_codings(user).filter(article_id=article_id).select_related("article"))
+        if not codings:
+            raise Refused("Only a practice article that you have coded can be given its consensus here.")
+        if next((coding.pk for coding in codings if coding.is_consensus), None) != supersedes:
+            raise Stale(
+                "Someone else has just set this consensus. Your relations are kept: submit again to replace it."
+            )
+        return write_coding(study, codings[0].article, user, entries, is_consensus=True, blind=False, key=gesture.key)
+
+
+def skip(gesture: Gesture, article_id: int, reason: str) -> Assignment:
+    require_role(gesture.user, Role.CODER)
+    if not reason.strip():
+        raise Refused("Say why you skip it.")
+    with study_transaction():
+        assignment = _assignment(gesture.user, article_id)
+        if own_codings(gesture.user).filter(article_id=article_id).exists():
+            raise Stale(f"You have already submitted {assignment.article}.")
+        _change(assignment, held_until=None, skip_reason=reason.strip())
+        return assignment
+
+
+def save_draft(
+    user: User, article_id: int, supersedes: int | None, seen: Sequence[str], version: str, draft: dict[str, Any]
+) -> None:
+    """`seen` holds the versions that this draft builds on: several, when an answer to a save was lost."""
+    require_role(user, Role.CODER)
+    with study_transaction():
+        assignment = _assignment(user, article_id)
+        _check_earlier(assignment, supersedes)
+        if assignment.draft_version not in ("", version, *seen):
+            raise DraftChanged(assignment)
+        held, now = assignment.held_until, timezone.now()
+        # A place that has lapsed may be someone else's by now.
+        held = now + STARTED if held and held > now else held
+        _change(assignment, draft=draft, draft_version=version, held_until=held)
+
+
+def _assignment(user: User, article_id: int) -> Assignment:
+    assignment = user.assignments.filter(article_id=article_id).select_related("article").first()
+    if assignment is None:
+        raise Refused("This article was not handed to you. Open it on the Code screen first.")
+    return assignment
+
+
+def _check_earlier(assignment: Assignment, supersedes: int | None) -> Coding | None:
+    earlier = own_codings(assignment.coder).filter(article_id=assignment.article_id).first()
+    if (earlier.pk if earlier else None) != supersedes:
+        raise Stale(
+            f"You have submitted {assignment.article} elsewhere since this page opened. "
+            "What you entered here is kept: submit again to replace that coding."
+        )
+    return earlier
+
+
+def _change(assignment: Assignment, **fields: Any) -> None:
+    Assignment.objects.filter(pk=assignment.pk).update(**fields)

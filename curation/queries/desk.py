@@ -1,0 +1,65 @@
+"""What the Code screen is given of one article."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import Q
+
+from curation.actions.entries import Entry
+from curation.models import Article, Author, Code, Coding, Name, Relation
+from curation.queries.codebook import surviving_ids
+from curation.queries.practice import Exercise
+from curation.queries.search import matching_names
+from curation.queries.suggestions import suggestions_for
+from linking.text.authors import AuthorList
+
+NAMES_OFFERED = 6
+
+
+def describe(article: Article) -> dict[str, Any]:
+    """The statement, its authors and where it names them, and the codebook."""
+    # An author whom a coder added is part of that coder's blind work until the article closes.
+    listed = Author.at_desk.filter(Q(added=False) | Q(desk_only=False), article=article).order_by("position", "id")
+    authors = [(pk, name or identifier) for pk, name, identifier in listed.values_list("id", "name", "identifier")]
+    finder, surviving = AuthorList([name for _, name in authors]), surviving_ids()
+    columns = ("id", "kind", "label", "definition", "examples", "aliases", "about_study", "retired")
+    return {
+        "article": article.pk,
+        "statement": article.statement,
+        "authors": [(*author, *keys) for author, keys in zip(authors, finder.search_keys(), strict=True)],
+        "mentions": [
+            (start, end, [authors[i][0] for i in fit]) for start, end, fit in finder.mentions(article.statement)
+        ],
+        "codes": [code | {"survivor": surviving[code["id"]]} for code in Code.objects.values(*columns)],
+    }
+
+
+def suggested_entries(article: Article) -> list[Entry]:
+    return [Entry(s.author_id, s.relationship_id, s.organisation, span=s.span) for s in suggestions_for(article)]
+
+
+def entries_of(coding: Coding) -> list[Entry]:
+    """The relations of a coding that came through `queries.visible`."""
+    rows = Relation.objects.filter(coding=coding).order_by("id")
+    columns = ("author", "relationship", "typed", "organisation_type", "span_start", "span_end")
+    entries = (Entry(*row[:4], None if row[4] is None else row[4:]) for row in rows.values_list(*columns))
+    return _by_name_if_hidden(coding.article_id, entries)
+
+
+def consensus_entries(article: Article, exercise: Exercise, own: Coding) -> list[Entry]:
+    """Where a curator starts from: the consensus so far, else their own coding."""
+    if exercise.set_by_curator or exercise.consensus is None:
+        return entries_of(exercise.set_by_curator or own)
+    names = dict(Name.objects.filter(id__among={tie.name or 0 for tie in exercise.consensus}).values_list("id", "text"))
+    entries = (Entry(who, how, names.get(name or 0, ""), type_) for who, how, name, type_ in exercise.consensus)
+    return _by_name_if_hidden(article.pk, entries)
+
+
+def _by_name_if_hidden(article_id: int, entries: Iterable[Entry]) -> list[Entry]:
+    hidden = dict(Author.at_desk.filter(article_id=article_id, added=True, desk_only=True).values_list("id", "name"))
+    return [e._replace(author=None, new_author=hidden[e.author]) if e.author in hidden else e for e in entries]
+
+
+def settled_names(typed: str) -> list[str]:
+    """Names from closed articles, the most used first."""
+    return list(matching_names(typed).values_list("text", flat=True)[:NAMES_OFFERED]) if typed else []

@@ -1,0 +1,65 @@
+// A draft holds groups, each standing for a product: { id, who: [subject], how: [code id], organisations: [{ text, type, span }] }.
+// A subject is an author's id, one of the three below, or NEW followed by a name that the author list lacks.
+export const [STUDY, ALL, UNNAMED_AUTHORS, NEW] = ["study", "all", "unnamed", "new:"];
+
+export const newId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+export const isNew = (subject) => String(subject).startsWith(NEW);
+export const keyOf = ({ who, how, text }) => JSON.stringify([who, how, text]);
+
+export function subjectsOf(group, article) {
+  const ids = () => article.authors.map((author) => author.id);
+  const many = { [ALL]: ids, [UNNAMED_AUTHORS]: () => ids().filter((id) => !article.mentionsOf.has(id)) };
+  return [...new Set(group.who.flatMap((subject) => many[subject]?.() ?? subject))];
+}
+
+export const sizeOf = (group, article) => subjectsOf(group, article).length * group.how.length * group.organisations.length;
+
+// Each relation once. A later group may add a type to it.
+export function expand(groups, article) {
+  const relations = new Map();
+  for (const group of groups) {
+    for (const who of subjectsOf(group, article)) {
+      for (const how of group.how) {
+        for (const organisation of group.organisations) {
+          const relation = { who, how, ...organisation };
+          const earlier = relations.get(keyOf(relation));
+          relations.set(keyOf(relation), { ...relation, type: relation.type ?? earlier?.type ?? null });
+        }
+      }
+    }
+  }
+  return [...relations.values()];
+}
+
+// The reverse: few groups whose products are exactly these relations.
+export function gather(relations) {
+  let groups = relations.map(({ who, how, text, type }) => ({ who: [who], how: [how], organisations: [{ text, type }] }));
+  const parts = ["organisations", "how", "who"];
+  for (const part of parts) {
+    const merged = new Map();
+    for (const group of groups) {
+      const rest = JSON.stringify(parts.filter((other) => other !== part).map((other) => group[other].map((each) => JSON.stringify(each)).sort()));
+      if (merged.has(rest)) merged.get(rest)[part].push(...group[part]);
+      else merged.set(rest, group);
+    }
+    groups = [...merged.values()];
+  }
+  return groups;
+}
+
+export const fromServer = (entry) => ({
+  who: entry.new_author ? NEW + entry.new_author : (entry.author ?? STUDY),
+  how: entry.relationship,
+  text: entry.organisation,
+  type: entry.organisation_type,
+  span: entry.span,
+});
+
+export const forServer = ({ who, how, text, type, span }) => ({
+  author: typeof who === "number" ? who : null,
+  new_author: isNew(who) ? who.slice(NEW.length) : undefined,
+  relationship: how,
+  organisation: text,
+  organisation_type: type,
+  span,
+});
