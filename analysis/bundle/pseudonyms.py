@@ -38,19 +38,15 @@ class Pseudonyms:
 
     def hide(self, table: str, sheet: Sheet) -> Sheet:
         """The sheet with people replaced, and without the loaded columns that might name them."""
-        header, rows = sheet.header, sheet.rows
-        if loaded := [place for place, column in enumerate(header) if column not in OWN_COLUMNS.get(table, header)]:
+        header, rows, ours = sheet.header, sheet.rows, OWN_COLUMNS.get(table, sheet.header)
+        if loaded := [place for place, column in enumerate(header) if column not in ours]:
             listed = list(rows)
             # A coding's further columns are its coder's own notes.
             dropped = {place for place in loaded if table == "codings" or self._reveals(header, listed, place)}
             kept = [place for place in range(len(header)) if place not in dropped]
             header, rows = [header[place] for place in kept], ([row[place] for place in kept] for row in listed)
             self.left_out |= {table: len(dropped)} if dropped else {}
-        if people := [
-            place
-            for place, column in enumerate(header)
-            if column in PEOPLE_COLUMNS & OWN_COLUMNS.get(table, PEOPLE_COLUMNS)
-        ]:
+        if people := [place for place, column in enumerate(header) if column in PEOPLE_COLUMNS and column in ours]:
             rows = self._replaced(rows, people)
         return Sheet(header, _by_pseudonym(rows) if table == "codings" else rows)
 

@@ -94,7 +94,8 @@ def read_ties(published: dict[int, Publication] | None = None) -> Ties:
     tie, cluster = _credit(settled.name, settled.article)
 
     lines, line_of = np.unique(settled.author, return_inverse=True)
-    authors = Author.objects.filter(id__among=lines.tolist()).order_by("id").values_list("identifier", "name")
+    # Unfiltered, since the rows must line up with `lines`.
+    authors = Author.with_staged.filter(id__among=lines.tolist()).order_by("id").values_list("identifier", "name")
     positions: dict[str, int] = {}
     names: dict[str, str] = {}
     author_of_line = [STUDY] * (0 in lines[:1])

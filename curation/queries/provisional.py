@@ -7,8 +7,7 @@ from curation.models import Article, Settlement
 
 
 def article_statuses() -> dict[str, int]:
-    """Practice articles never close, and are no part of the study."""
-    return dict(Article.objects.exclude(batch__practice=True).values_list("status").annotate(Count("id")).order_by())
+    return dict(Article.objects.values_list("status").annotate(Count("id")).order_by())
 
 
 def provisional() -> str:
