@@ -34,10 +34,12 @@ def start_measuring(user: User, run: Run) -> Job:
 
 def measure(execution: Execution) -> None:
     execution.progress("Reading names and gold", 0)
-    run, scorer = Run.objects.get(pk=execution.job.parameters["run"]), Scorer()
+    run, names = Run.objects.get(pk=execution.job.parameters["run"]), study_names()
+    # After the names, so that it knows every one of them.
+    scorer = Scorer()
     if not scorer.standard.clusters:
         raise Refused("No finished gold cluster has a member in the study.")
-    names, linker, placements = study_names(), Linker.shipped(), None
+    linker, placements = Linker.shipped(), None
     if run.linker:
         execution.progress("Training without gold names", 0.1)
         linker = _trained_without_gold(run.linker, names, scorer.standard)

@@ -118,9 +118,10 @@ class ShownNames:
 
 def shown_names() -> ShownNames:
     totals = visible_names().aggregate(count=Count("id"), ids=Sum("id"), uses=Sum("uses"))
-    # The first name's digest tells apart two databases, such as one that was restored while the server ran.
+    # These tell apart two databases, such as one that was restored while the server ran.
     first = visible_names().order_by("id").values_list("digest", flat=True).first()
-    return _shown_names(f"{totals['count']}:{totals['ids']}", totals["uses"], first, Study.get().data_version)
+    scope = str(GoldScope.objects.order_by("id").values_list("id", "ranges").last())
+    return _shown_names(f"{totals['count']}:{totals['ids']}", totals["uses"], Study.get().data_version, first, scope)
 
 
 @lru_cache(1)
@@ -166,6 +167,11 @@ class Standard:
         """Changes with anything in the gold or the study's names that could change a score."""
         said = [(c.state.id, c.type, c.state.scope_id, sorted(c.state.roles.items())) for c in self.clusters]
         return blake2b(repr((self.names.version, said)).encode(), digest_size=16).hexdigest()
+
+    @property
+    def seems_foreign(self) -> bool:
+        """Whether the study lacks so many members that the gold was probably built on other names."""
+        return self.lacking > sum(len(gold.members) for gold in self.gold) / 4
 
     def by_type(self) -> dict[str, list[int]]:
         """Places in `clusters`."""

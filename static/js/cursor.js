@@ -17,7 +17,8 @@ export function moveTo(item, { focus = true } = {}) {
 }
 
 export function step(by) {
-  const list = items();
+  // A pane keeps the cursor, so that one step too many does not put a bulk key on another list.
+  const list = items(current()?.closest("[data-pane]") ?? document);
   moveTo(list[Math.max(0, list.indexOf(current()) + by)]);
 }
 

@@ -65,7 +65,7 @@ on("click", "#gold .role", (cell) => {
 });
 
 on("click", "#gold [data-all]", (button, event) => {
-  const list = (event.detail ? button : current())?.closest("[data-list]");
+  const list = (event.detail ? button : current())?.closest("[data-pane]");
   const { all: role } = button.dataset;
   button.blur();
   if (!list) return toast("Move into a list first, with h or m.");

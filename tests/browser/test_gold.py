@@ -27,7 +27,7 @@ def test_from_a_seed_to_a_threshold(tmp_path, sign_in, admin, live_server, run_j
     expect(page.locator("#gold-marked .role")).to_have_text(["member", "member", "unsure", "rejected"])
     keys.press("u")
     expect(page.locator("#gold-similar tr")).to_have_count(1)
-    keys.type("ma")
+    keys.type("mja")
     keys.press("Control+Enter")
     expect(page.get_by_text("1 gold cluster is scored")).to_be_visible()
     cluster = GoldSearch.objects.get(query="zorvane").cluster_id

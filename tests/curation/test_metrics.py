@@ -55,6 +55,12 @@ def test_the_model_alone_stands_beside_the_curated_result(client, admin, study):
     assert alone[:2] == [("included", "Zorvane Ltd"), ("excluded", "Dunmarrow")]
 
 
+def test_gold_that_was_built_on_other_names_is_called_out(tmp_path, client, study):
+    assert "built on other names" not in client.get("/metrics/").text
+    load(tmp_path, GOLD + "Hawthrex,,Hawthrex,member\n")
+    assert all("built on other names" in client.get(url).text for url in ("/metrics/", "/thresholds/"))
+
+
 def test_an_earlier_run_is_curated_as_it_would_be_in_use(admin, study):
     clusters.eject(by(admin), seen("Zorvane"), name("Zorvane Ltd").pk)
     clusters.merge(by(admin), seen("Quillotex"), [cluster("Dunmarrow").version])
