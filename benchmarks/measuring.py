@@ -31,6 +31,7 @@ def time_pages() -> None:
         query = choose([text, choose(text.split()), text[: choose(range(1, 6))]])
         with timings.of("workbench search"):
             visitor.get(f"/gold/{cluster}/search/?{urlencode({'q': query})}")
+    looser = {f"least_{key}": 0.4 for key in DEFAULT_THRESHOLDS}
     pages = {
         "workbench, largest cluster": f"/gold/{largest.state.id}/",
         "gold list": "/gold/",
@@ -39,7 +40,7 @@ def time_pages() -> None:
         "trend chart": "/metrics/trend.svg",
         "thresholds": "/thresholds/",
         "threshold chart": "/thresholds/errors.svg",
-        "threshold preview": f"/thresholds/?linkage=average&{urlencode({f'least_{k}': 0.4 for k in DEFAULT_THRESHOLDS})}",
+        "threshold preview": f"/thresholds/?linkage=average&{urlencode(looser)}",
     }
     for label, url in pages.items():
         for _ in range(5):

@@ -115,7 +115,7 @@ class MarkGold(OnGold):
 
 class DescribeGold(OnGold):
     was = ListField(child=_text())
-    label = _text(max_length=1000)  # type: ignore[assignment]
+    label = _text(max_length=1000)
     type = _text()
 
 

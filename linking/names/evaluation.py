@@ -86,7 +86,7 @@ def silhouettes(labels: Labels, scores: Scores) -> Values:
     if np.count_nonzero(sizes) < 2:
         return np.full(len(labels), np.nan)
     present = (labels[scores.name] >= 0) & (labels[scores.other] >= 0)
-    name, other, similarity = (column[present] for column in scores)
+    name, other, similarity = scores.name[present], scores.other[present], scores.similarity[present]
     totals = csr_array((similarity, (name, labels[other])), shape=(len(labels), len(sizes))).tocoo()
     own = totals.col == labels[totals.row]
     inside, outside = np.zeros(len(labels)), np.zeros(len(labels))
