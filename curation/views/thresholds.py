@@ -18,6 +18,7 @@ from curation.templatetags.names import type_label
 from curation.views.access import SignedInRequest, needs
 from curation.views.charts import COLOURS, chart
 from curation.views.metrics import FIGURES, awaited
+from curation.views.parameters import page_of
 from linking.names.evaluation import ENOUGH_GOLD, THRESHOLDS
 from linking.names.grouping import LINKAGES, TREE_FLOOR
 
@@ -93,9 +94,10 @@ def thresholds(request: SignedInRequest) -> HttpResponse:
         context |= {
             "preview": changes,
             "lists": [
-                (title, len(found), found[:CHANGES_LISTED])
+                (title, page_of(request, found, CHANGES_LISTED, title))
                 for title, found in (("merge", changes.merges), ("split", changes.splits))
             ],
+            "difference": abs(changes.clusters_gained),
             "relinks": form.cleaned_data["linkage"] != run.settings["linkage"],
         }
     return render(request, "metrics/thresholds.html", context)

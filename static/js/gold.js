@@ -17,11 +17,11 @@ async function fetchText(url) {
 }
 
 async function start(fields) {
-  const reply = await send("gold_start", { type: one("#seed-type").value, ...fields });
+  const reply = await send("gold_start", fields);
   return reply.saved && reply.url;
 }
 
-on("click", "#gold-start [data-do=draw]", () => advance(() => start({})));
+on("click", "#gold-start [data-do=draw]", () => advance(() => start({ type: one("#seed-type").value })));
 on("click", "#gold-start [data-do=pick]", () => one("#gold-pick").showModal());
 on("submit", "#gold-pick", (_, { submitter }) => submitter && advance(async () => submitter.dataset.opens ?? start({ seed: Number(submitter.value) })));
 
@@ -117,7 +117,7 @@ on("submit", "#gold-search", (_, event) => {
 });
 
 function leave(action, fields = {}) {
-  const { type } = bench().dataset;
+  const type = bench().dataset.drawnType;
   advance(async () => ((await send(action, { cluster: cluster(), ...fields })).saved ? `/gold/?type=${encodeURIComponent(type)}` : location.href));
 }
 
