@@ -93,7 +93,8 @@ def gold_list(request: SignedInRequest) -> HttpResponse:
         members = state.having(MEMBER)
         present = len(names.among(members))
         rows.append((state, present, len(members) - present, len(names.newcomers(state))))
-    rows.sort(key=lambda row: (row[0].scope_id is not None, not row[3], -row[0].id))
+    # What needs work, then the latest that people worked on, then the largest.
+    rows.sort(key=lambda row: (bool(row[0].scope_id), not row[3], -row[0].id if row[0].by_hand else 0, -row[1]))
     page = page_of(request, rows)
     origins = dict(GoldCluster.objects.filter(id__among=[row[0].id for row in page]).values_list("id", "origin"))
     context = {

@@ -7,6 +7,7 @@ from django.urls import path
 from django_htmx.http import HttpResponseClientRefresh
 
 from curation.actions.measure import start_measuring
+from curation.formats.problems import counted
 from curation.models import Job, Role, Run, Study
 from curation.queries.clusterings import reclusters
 from curation.queries.gold import Standard
@@ -172,7 +173,8 @@ def trend(request: SignedInRequest) -> HttpResponse:
                 axes.plot([each[key] for each in found[side]], style, label=title, markersize=4, clip_on=False)
             axes.set_xticks(range(len(runs)), [str(each.run.pk) for each in runs])
             axes.set(title=FIGURES[key], xlabel="Run", ylim=(0, 1), xlim=(-0.5, len(runs) - 0.5))
-        figure.axes[0].legend(title=f"n = {len(scorer.standard.clusters):,} gold clusters", loc="lower left")
+        extent = f"n = {counted(len(scorer.standard.clusters), 'gold cluster')}"
+        figure.legend(*figure.axes[0].get_legend_handles_labels(), title=extent, loc="outside right upper")
 
     return chart(draw, 9, 2.8)
 
