@@ -10,7 +10,15 @@ from curation.actions.writing import insert_rows
 from curation.models import Cluster, Decision, Doubt, Name, Study
 from curation.queries.clusters import known_names
 from curation.queries.region import Region
-from linking.names.doubts import Candidate, Known, Outline, chance_of_error, member_candidates, merge_candidates
+from linking.names.doubts import (
+    Candidate,
+    Known,
+    Outline,
+    chance_of_error,
+    member_candidates,
+    member_reason,
+    merge_candidates,
+)
 
 LEAST_DOUBT = 0.02
 
@@ -47,7 +55,12 @@ def refresh_doubts(study: Study, region: Region, clusters: Collection[int]) -> N
 
     wordings = study.grouping.wordings
     rows = [
-        (*each[:4], "" if each.reason is None else wordings[each.reason], round(p, 4), round(p * each.stake, 4))
+        (
+            *each[:4],
+            member_reason(each) if each.reason is None else wordings[each.reason],
+            round(p, 4),
+            round(p * each.stake, 4),
+        )
         for cluster, known in members.items()
         for each in still_open(cluster, known)
         if (p := chance_of_error(each)) >= LEAST_DOUBT

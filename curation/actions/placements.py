@@ -10,7 +10,19 @@ from linking.names.doubts import Link
 from linking.names.grouping import Grouping
 from linking.names.type_model import TypeModel
 
-FIELDS = ["run", "name", "group", "group_uses", "uses", "joined_to", "level", "neighbours", "types", "links"]
+FIELDS = [
+    "run",
+    "name",
+    "group",
+    "group_uses",
+    "uses",
+    "joined_to",
+    "level",
+    "neighbours",
+    "types",
+    "links",
+    "suspected_mark",
+]
 
 
 def placement_rows(
@@ -19,6 +31,7 @@ def placement_rows(
     ids, groups = names.ids, grouping.group.tolist()
     parents, levels = grouping.joined_to.tolist(), grouping.level.tolist()
     types = TypeModel.shipped().predict(names.pool.names)
+    joint, ambiguous = names.pool.likely_joint, names.pool.likely_ambiguous
     group_uses: Counter[int] = Counter()
     for group, uses in zip(groups, names.uses, strict=True):
         group_uses[group] += uses
@@ -34,4 +47,5 @@ def placement_rows(
             [[ids[other], round(p, 3)] for other, p in grouping.neighbours[index]],
             types[index],
             [link._replace(other=ids[link.other]) for link in links[index]],
+            "joint" if joint[index] else "ambiguous" if ambiguous[index] else "",
         )

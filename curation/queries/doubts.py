@@ -27,23 +27,18 @@ def next_doubt(taken: Collection[str]) -> Doubt | None:
 class Side:
     # None where the side is one name.
     cluster: Cluster | None
-    telling: Name
-    others: list[Name]
+    # The most used first.
+    names: list[Name]
     sentences: list[Sentence]
-
-    @property
-    def more(self) -> int:
-        return self.cluster.size - len(self.others) - 1 if self.cluster else 0
 
 
 def sides(doubt: Doubt) -> list[Side]:
-    def side(cluster: Cluster | None, telling: Name) -> Side:
-        shown = Name.objects.filter(cluster=cluster or 0).exclude(id__among=[doubt.name_id, telling.pk])
-        quoted = sentences({telling.pk}, list(articles_using([telling.pk])[:2]))
-        return Side(cluster, telling, list(shown.order_by("-uses", "id")[:NAMES_SHOWN]), quoted)
+    def side(cluster: Cluster | None) -> Side:
+        members = Name.objects.filter(cluster=cluster).exclude(pk=0 if doubt.other else doubt.name_id)
+        names = list(members.order_by("-uses", "id")[:NAMES_SHOWN]) if cluster else [doubt.name]
+        return Side(cluster, names, sentences({names[0].pk}, list(articles_using([names[0].pk])[:2])))
 
-    first = side(doubt.cluster if doubt.other else None, doubt.name)
-    return [first, side(doubt.other or doubt.cluster, doubt.other_name)]
+    return [side(doubt.cluster if doubt.other else None), side(doubt.other or doubt.cluster)]
 
 
 @dataclass(frozen=True)

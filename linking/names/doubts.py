@@ -142,6 +142,16 @@ def member_candidates(cluster: int, known: Mapping[int, Known], outline: Outline
             yield Candidate(cluster, None, name, outline.anchor_id, None, features, stake(1, max(each.uses, 1)))
 
 
+def member_reason(candidate: Candidate) -> str:
+    features = candidate.features
+    phrases = [f"its likeness to the most used name is {features['level']:.2f}"]
+    if features["mentions another"]:
+        phrases.append("it also names something in another cluster")
+    if features["best outside"] > features["best inside"]:
+        phrases.append("it is more like a name outside")
+    return ", ".join(phrases)
+
+
 @cache
 def shipped_weights() -> dict[str, dict[str, float]]:
     return json.loads(MODEL_FILE.read_text(encoding="utf-8"))
