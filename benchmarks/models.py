@@ -62,6 +62,7 @@ def time_comparison(visitor: Visitor, timings: Timings) -> None:
 def main() -> None:
     with scratch_study(__doc__) as (data, _):
         load_corpus(data)
+        timed_command("load gold", "load", data / "names/disclosure_gold.csv")
         visitor, timings = Visitor(), Timings()
         time_audits(visitor, timings)
         simulate_answers()

@@ -58,8 +58,9 @@ def redo(study: Study, gesture: Gesture, decision_id: int) -> Decision:
         "article_ids",
         "article_id",
         "consensus_id",
+        "audit_item_id",
     )
-    again = record(study, gesture, **{field: getattr(decision, field) for field in (*copied, "audit_item_id")})
+    again = record(study, gesture, **{field: getattr(decision, field) for field in copied})
     if decision.kind == Kind.GOLD:
         repeat_step(decision, again)
     return again

@@ -46,6 +46,12 @@ def waiting_items(audit: Audit) -> QuerySet[AuditItem]:
     return shown_items(audit).exclude(Exists(_answers()))
 
 
+def open_audit(run_id: int | None) -> Audit | None:
+    """The run's oldest audit that still has a pair to answer."""
+    audits = Audit.objects.filter(run_id=run_id or 0).order_by("id")
+    return next((audit for audit in audits if waiting_items(audit).exists()), None)
+
+
 def answered_items(audit: Audit) -> QuerySet[AuditItem]:
     """With each one's latest standing answer: errors first, then the unsure."""
     items = shown_items(audit).filter(Exists(_answers())).select_related("name_a", "name_b")

@@ -4,6 +4,7 @@ from django.urls import path
 
 from curation.models import Role, Study
 from curation.queries.assignment import desk_in_use
+from curation.queries.audits import open_audit
 from curation.queries.coding_progress import coding_summary
 from curation.queries.history import history
 from curation.queries.progress import study_progress
@@ -13,6 +14,7 @@ from curation.views.access import SignedInRequest, needs
 @needs(Role.CODER)
 def home(request: SignedInRequest) -> HttpResponse:
     context = {"progress": study_progress(Study.get()), "decisions": history().filter(user=request.user)[:5]}
+    context["audit"] = open_audit(Study.get().grouping_id)
     if desk_in_use():
         context["coding"] = coding_summary(request.user)
     return render(request, "home.html", context)

@@ -47,6 +47,7 @@ def test_the_seed_fixes_the_sample_and_decisions_do_not_change_it(audit, curator
 
 def test_only_answers_to_the_sample_count_and_undo_takes_one_back(audit, client, coder):
     client.force_login(coder)
+    assert f"/audits/{audit.pk}/queue/" in client.get("/").text
     assert "Undefined" in client.get(audit.get_absolute_url()).text
     answer_dyad(by(coder), *pairs(audit)[9], "same")
     for (a, b), answer in zip(pairs(audit), ["same", "same", "same", "unsure", "different"], strict=False):

@@ -7,7 +7,7 @@ from curation.actions.undo import undo
 from curation.models import Decision, Job, Run, Study
 from linking.names import training, validation
 from linking.names.linker import Linker
-from tests.curation.loading import coi
+from tests.curation.loading import coi, load
 from tests.curation.study import by, load_names, members, name, recluster, seen
 
 BRANDS = [
@@ -55,6 +55,14 @@ def test_a_better_model_is_put_to_use_and_shown_beside_the_one_before(review, cl
     recluster()
     assert Study.get().grouping.linker == Study.get().linker == Run.objects.get(kind="retrain")
     assert f"{BRANDS[-1]} Inc" in members(BRANDS[-1])
+
+
+def test_gold_gives_no_labels(review, tmp_path):
+    review(BRANDS[:12])
+    coi("retrain")
+    rows = [f"{brand},corporation,{brand}{end},member\n" for brand in BRANDS for end in ("", " Inc", " Canada")]
+    load(tmp_path, "entity,type,name,role\n" + "".join(rows))
+    assert "Nothing new to learn" in coi("retrain")
 
 
 def test_the_model_in_use_gains_nothing_from_having_seen_the_pairs(review, admin):

@@ -10,6 +10,7 @@ from django.db import connection
 from django.urls import reverse
 from filelock import FileLock, Timeout
 
+from curation.actions.audits import draw_audit
 from curation.demo import write_demo_files
 from curation.demo.account import demo_token
 from curation.demo.batches import add_coding_batches
@@ -18,7 +19,7 @@ from curation.errors import Refused
 from curation.management.base import StudyCommand
 from curation.management.database import prepare_database
 from curation.management.server import DEFAULT_PORT, LOOPBACK, listen, port_number, serve
-from curation.models import Job, Study, User
+from curation.models import Audit, Job, Study, User
 
 
 class Command(StudyCommand):
@@ -69,6 +70,7 @@ class Command(StudyCommand):
         call_command("recluster", stdout=StringIO())
         # With twenty articles a year, no organisation reaches the usual minimum.
         call_command("influence", minimum=5, stdout=StringIO())
+        draw_audit(None, Study.get().grouping_id or 0, Audit.Kind.MERGES, size=24)
 
     def announce(self, address: str) -> str:
         return (
