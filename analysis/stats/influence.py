@@ -49,7 +49,7 @@ class Graph:
 def _degree_preserving(graph: Graph, seeds: list[int]) -> Iterator[Integers]:
     from analysis.stats.shuffle import Shuffler, thread_count
 
-    # Besag and Clifford (1989): walk from the observed graph to a hub, then from the hub to each random graph. The
+    # Besag and Clifford's way: walk from the observed graph to a hub, then from the hub to each random graph. The
     # observed graph is then one among equals, so the p-value is valid even where the walk has not mixed.
     hub = Shuffler(graph.degrees, Shuffler(graph.degrees, graph.authors).shuffled(graph.swaps, seeds[0]))
     threads = thread_count()
@@ -64,6 +64,18 @@ def _semi_preserving(graph: Graph, seeds: list[int]) -> Iterator[Integers]:
     # but would lose the authors that organisations share, and so make a type's p-value too small.
     for seed in seeds[1:]:
         yield graph.totals(np.random.default_rng(seed).permutation(len(graph.h)).take(graph.authors))
+
+
+def _peers_exchanged(graph: Graph, seed: int, graphs: int) -> Iterator[Integers]:
+    """Graphs in which authors with equally many ties trade all of them. Degrees stay, and so do shared authors."""
+    random = np.random.default_rng(seed)
+    authors, of_edge, degrees = np.unique(graph.authors, return_inverse=True, return_counts=True)
+    # NumPy sorts small types by radix, several times as fast.
+    degrees = degrees.astype(np.min_scalar_type(degrees.max()))
+    place = np.argsort(np.argsort(degrees, kind="stable"))[of_edge]
+    for _ in range(graphs):
+        order = random.permutation(len(authors))
+        yield graph.totals(authors[order[np.argsort(degrees[order], kind="stable")]].take(place))
 
 
 NULL_MODELS = {"degree": _degree_preserving, "semi": _semi_preserving}
@@ -93,17 +105,19 @@ class Combined(NamedTuple):
 class Comparison:
     # In the order in which the organisations were given.
     scores: list[Score]
-    # For each organisation with enough engagements, its p-value in the observed graph and then in each random one.
-    _p_values: dict[int, Floats]
+    # The column of each organisation with enough engagements.
+    _columns: dict[int, int]
+    # For each family of random graphs, p-values: a row for the observed graph, and then one for each random graph.
+    _p_values: list[Floats]
 
     def combine(self, organisations: Collection[int]) -> Combined:
         """Fisher's method, with the statistic ranked among its own values in the random graphs."""
-        # Sorted, so that equal sets of p-values give exactly equal sums.
-        logs = np.sort(np.log([self._p_values[index] for index in organisations]), axis=0)
-        statistics = -2 * logs.sum(axis=0)
-        p_value = np.mean(statistics >= statistics[0] * (1 - 1e-12))
-        chi_square = stats.chi2.sf(statistics[0], 2 * len(organisations))
-        return Combined(len(organisations), abs(float(statistics[0])), float(p_value), float(chi_square))
+        columns = sorted(self._columns[index] for index in organisations)
+        families = [-2 * np.log(p_values[:, columns]).sum(axis=1) for p_values in self._p_values]
+        statistic = abs(float(families[0][0]))
+        # Rounding must not part two sums that are equal.
+        p_value = max(float(np.mean(statistics >= statistic * (1 - 1e-12))) for statistics in families)
+        return Combined(len(columns), statistic, p_value, float(stats.chi2.sf(statistic, 2 * len(columns))))
 
 
 def compare(
@@ -137,5 +151,14 @@ def compare(
     columns = (graph.degrees, observed, optimal, observed + sums / graphs, deviations, p_values)
     rows = zip(*(column.tolist() for column in columns), map(adjusted.get, range(len(observed))), strict=True)
     scores = [Score(*row) for _, row in sorted(zip(graph.order, rows, strict=True))]
-    ranks = stats.rankdata(-kept, method="max", axis=0) / (graphs + 1)
-    return Comparison(scores, {graph.order[index]: ranks[:, column] for column, index in enumerate(tested)})
+    families = [stats.rankdata(-kept, method="max", axis=0) / (graphs + 1)]
+    if null_model == "degree" and len(tested):
+        # Swaps scatter the authors that real organisations share, which makes Fisher's statistic vary too little and
+        # a type's p-value too small. So it is also ranked among graphs that keep them, and the larger p-value counts.
+        peers = kept.copy()
+        for number, totals in enumerate(_peers_exchanged(graph, seeds[0], graphs), 1):
+            peers[number] = totals[tested]
+            progress(1)
+        lower = [np.searchsorted(np.sort(null), each) for null, each in zip(kept[1:].T, peers.T, strict=True)]
+        families.append((graphs + 1 - np.transpose(lower)) / (graphs + 1))
+    return Comparison(scores, {graph.order[index]: column for column, index in enumerate(tested)}, families)

@@ -64,7 +64,7 @@ def _swap(authors: Any, cells: Any, tables: Any, runs: Any, swaps: int, state: A
     u = np.uint64
     edges = u(len(authors))
     for _ in range(swaps):
-        # SplitMix64 (Steele, Lea and Flood, 2014). Each half of its output picks an edge.
+        # SplitMix64. Each half of its output picks an edge.
         state += u(0x9E3779B97F4A7C15)
         bits = (state ^ (state >> u(30))) * u(0xBF58476D1CE4E5B9)
         bits = (bits ^ (bits >> u(27))) * u(0x94D049BB133111EB)

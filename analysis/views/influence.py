@@ -35,7 +35,7 @@ def _activity() -> dict[str, Any]:
     return {"jobs": [job for job in unfinished if job.kind == KIND], "worker_absent": worker_seems_absent(unfinished)}
 
 
-def _type_tables(run: InfluenceRun) -> list[dict[str, Any]]:
+def _type_rows(run: InfluenceRun) -> list[dict[str, Any]]:
     """As the thesis's Tables 6-1 and 6-2, side by side: a row for each type and year."""
     rows: dict[tuple[str, int], dict[str, Any]] = {}
     for each in run.types:
@@ -61,7 +61,7 @@ def influence(request: SignedInRequest) -> HttpResponse:
         context |= {
             "changes": stored.changes_since(run, published),
             "null_models": NULL_MODELS.values(),
-            "types": _type_tables(run),
+            "types": _type_rows(run),
             "leading": stored.efficiencies(run).order_by("degree_p", "semi_p", "-engagements", "year", "name")[:10],
             "tested": stored.efficiencies(run).count(),
             "charts": [(title, reverse("influence_chart", args=[run.pk, key])) for key, (title, _) in drawn.items()],

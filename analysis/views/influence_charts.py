@@ -80,7 +80,7 @@ CHARTS: dict[str, tuple[str, Any]] = {
         for null_model, label in NULL_MODELS.items()
     },
     "deviations": (
-        "Spread over the random graphs, averaged by year and number of engagements",
+        "Mean spread over the random graphs, by year and engagements",
         partial(_deviations, scale="linear"),
     ),
     "deviations-log": ("The same spread, with engagements on a logarithmic axis", partial(_deviations, scale="log")),

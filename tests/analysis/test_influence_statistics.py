@@ -64,14 +64,20 @@ def test_about_one_test_in_twenty_rejects_when_h_is_independent_of_ties(null_mod
     comparisons = [run(simulate(seed), null_model, seed=seed) for seed in range(300)]
     assert 0.035 < np.mean([score.p_value <= 0.05 for each in comparisons for score in each.scores]) < 0.065
     combined = [each.combine(group) for each in comparisons for group in (CORPORATIONS, OTHERS)]
-    assert 0.025 < np.mean([each.p_value <= 0.05 for each in combined]) < 0.075
+    # The degree model's is the larger of two p-values, and so errs on the safe side.
+    least = 0.015 if null_model == "degree" else 0.03
+    assert least < np.mean([each.p_value <= 0.05 for each in combined]) < 0.075
 
 
-def test_organisations_with_the_same_authors_are_one_piece_of_evidence():
-    h = {str(author): author for author in range(100)}
-    comparison = run((h, [list(map(str, range(20, 100, 5)))] * 10), "semi", graphs=999)
-    combined = comparison.combine(range(10))
-    assert combined.p_value == comparison.scores[0].p_value > 0.1 > 0.01 > combined.chi_square_p_value
+@both_models
+def test_a_type_whose_organisations_share_their_authors_is_not_rejected_too_often(null_model):
+    # Four firms pay one team, and others pay other teams.
+    engaged = [list(map(str, range(start, start + 16))) for start in range(0, 80, 16) for _ in range(4)]
+    draws = np.random.default_rng(1).negative_binomial(2, 0.1, (300, 80))
+    studies = [({str(author): value for author, value in enumerate(h)}, engaged) for h in draws]
+    combined = [run(study, null_model, seed=seed).combine(range(4)) for seed, study in enumerate(studies)]
+    assert 0.02 < np.mean([each.p_value <= 0.05 for each in combined]) < 0.08
+    assert np.mean([each.chi_square_p_value <= 0.05 for each in combined]) > 0.1
 
 
 @both_models
