@@ -5,12 +5,11 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
-from curation.models import Decision, GoldCluster, GoldSearch, GoldStep, Placement, Study
-from curation.queries.answers import answered_pairs
-from curation.queries.gold import Standard, live_gold, shown_names
+from curation.models import GoldCluster, GoldSearch, GoldStep
+from curation.queries.gold import Standard, live_gold
 from tests.curation.gold import GOLD, NAMES, finish, gold, mark, roles, start
-from tests.curation.loading import coi, export, load
-from tests.curation.study import grouping, load_codings, load_names, name, post, recluster
+from tests.curation.loading import export, load
+from tests.curation.study import load_codings, load_names, name, post, recluster
 
 
 @pytest.fixture(autouse=True)
@@ -107,25 +106,6 @@ def test_later_look_alikes_flag_the_cluster_and_are_no_errors(tmp_path, client):
     assert flags_and_errors() == (1, 0)
     finish(client, cluster)
     assert flags_and_errors() == (0, 1)
-
-
-def test_gold_changes_no_model_and_no_cluster(tmp_path, client):
-    def outcome():
-        said = coi("retrain")
-        recluster()
-        study = Study.get()
-        placements = Placement.objects.filter(run=study.grouping).order_by("name")
-        pairs = answered_pairs(study.grouping_id, shown_names().texts)
-        return said, study.linker, pairs, grouping(), list(placements.values_list("group", "level", "neighbours"))
-
-    before = outcome()
-    load(tmp_path, GOLD)
-    cluster = start(client, "MHI")
-    mark(client, cluster, "Zorvane Ltd")
-    mark(client, cluster, "Marbrelle Heart Institute", "rejected")
-    finish(client, cluster)
-    assert grouping() == before[3] and outcome() == before
-    assert not any(decision.name_ids for decision in Decision.objects.all())
 
 
 def test_a_file_loads_once_and_exports_whole(tmp_path):

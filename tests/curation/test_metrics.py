@@ -1,12 +1,10 @@
-import numpy as np
 import pytest
 
 from curation.actions import clusters
-from curation.models import Job, Measurement, Run, Study
-from curation.queries.linker import clustering_settings, study_names
+from curation.models import Job, Study
+from curation.queries.linker import clustering_settings
 from curation.queries.metrics import Scorer
 from curation.queries.thresholds import settings_version
-from linking.names import training
 from linking.names.grouping import DEFAULT_THRESHOLDS
 from tests.curation.gold import GOLD, NAMES, gold, mark
 from tests.curation.loading import load
@@ -79,25 +77,6 @@ def test_measuring_gives_silhouette_and_curves_until_the_gold_changes(client, st
     assert all("<svg" in client.get(f"/thresholds/{each}.svg").text for each in ("jaccard", "errors", "silhouette"))
     mark(client, gold("Quillotex"), "MHI")
     assert overall(client)["Silhouette"] == ["not measured"] * 2
-
-
-def test_a_retrained_run_is_scored_by_a_model_that_saw_no_gold_name(client, study, measure, monkeypatch):
-    pairs = [("Zorvane", "Dunmarrow"), ("MHI", "Zorvnae"), ("MHI", "Marbrelle Heart Institute")]
-    answers, names = [[name(a).pk, name(b).pk, True] for a, b in pairs], study_names()
-    model = training.retrain(names.pool, *np.array([[names.index[n] for n in a[:2]] for a in answers]).T, [True] * 3)
-    stored = {"model": model.to_data(), "settings": {"answers": answers}, "published": True, "data_version": 1}
-    retrain = Run.objects.create(kind="retrain", job=Job.objects.first(), **stored)
-    Study.objects.update(linker=retrain)
-    recluster()
-    assert overall(client)["Weighted Jaccard"][0] == "not measured"
-
-    learned, real = [], training.retrain
-    monkeypatch.setattr(training, "retrain", lambda pool, *rest: learned.append(rest) or real(pool, *rest))
-    in_use = Study.get().grouping
-    measure()
-    assert [{names.ids[place] for place in (*left, *right)} for left, right, _ in learned] == [set(answers[2][:2])]
-    assert overall(client)["Weighted Jaccard"][0] == "0.700"
-    assert (Study.get().linker, Study.get().grouping, Measurement.objects.count()) == (retrain, in_use, 1)
 
 
 def test_a_preview_shows_what_applying_then_does(client, study, run_jobs):

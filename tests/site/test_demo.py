@@ -3,7 +3,10 @@ from io import StringIO
 from django.core.management import call_command
 
 from curation.demo import write_demo_files
+from curation.demo.gold import write_demo_gold
 from curation.models import Article, Cluster, Code, Dyad, Name, Relation
+from curation.queries.gold import Standard
+from linking.names.evaluation import ENOUGH_GOLD
 
 
 def test_the_files_are_the_same_every_time(tmp_path):
@@ -22,3 +25,9 @@ def test_every_queue_has_work(db, tmp_path):
     assert Name.objects.filter(mark="placeholder").exists()
     types = Code.objects.filter(kind="organisation", parent=None).values_list("pk", flat=True)
     assert set(Relation.objects.values_list("organisation_type", flat=True)) == set(types)
+
+
+def test_the_demos_gold_loads_whole(tmp_path, db):
+    call_command("load", *map(str, [*write_demo_files(tmp_path), write_demo_gold(tmp_path)]), stdout=StringIO())
+    standard = Standard()
+    assert standard.lacking == 0 and len(standard.by_type()["corporation"]) >= ENOUGH_GOLD
