@@ -84,7 +84,7 @@ def main() -> None:
 
         code_articles(visitor, timings, kept_back, "unassisted")
         rules = Rules("Assisted", suggestions=Batch.Suggestions.BOTH)
-        create_batch(User.objects.get(role=Role.ADMIN), rules, Article.objects.values_list("id", flat=True))
+        create_batch(User.objects.get(role=Role.ADMIN), rules, list(Article.objects.values_list("id", flat=True)))
         code_articles(visitor, timings, kept_back, "with suggestions")
         open_largest(visitor, timings)
         timings.report()
