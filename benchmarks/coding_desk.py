@@ -55,7 +55,7 @@ def code_articles(visitor: Visitor, timings: Timings, kept_back: Rows, label: st
             with timings.of(f"  submit, {label}"):
                 visitor.decide("code/submit", **fields)
             with timings.of(f"  next, {label}"):
-                visitor.get("/code/")
+                visitor.get("/code/", main_only=True)
 
 
 def open_largest(visitor: Visitor, timings: Timings) -> None:

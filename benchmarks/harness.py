@@ -61,8 +61,8 @@ class Visitor:
         self.client = Client(headers={"Host": "localhost", "Accept-Encoding": "gzip"})
         self.client.force_login(User.objects.create(username=uuid4().hex, role=Role.ADMIN))
 
-    def get(self, url: str) -> None:
-        response = self.client.get(url)
+    def get(self, url: str, main_only: bool = False) -> None:
+        response = self.client.get(url, headers={"X-Main-Only": "1"} if main_only else {})
         if response.status_code != 200:
             sys.exit(f"{url} answered {response.status_code}")
 

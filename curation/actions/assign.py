@@ -8,7 +8,7 @@ from django.utils import timezone
 from curation.actions.writing import require_role, study_transaction
 from curation.errors import Refused
 from curation.models import Article, Assignment, Coding, Role, User
-from curation.queries.assignment import OPEN, in_hand, next_to_code, open_to, sees_suggestions
+from curation.queries.assignment import OPEN, in_hand, is_open_to, next_to_code, sees_suggestions
 from curation.queries.visible import own_codings
 
 # How long a place is kept for someone who has only looked, and for someone who has started.
@@ -37,7 +37,7 @@ def take(user: User, article_id: int) -> Task:
     require_role(user, Role.CODER)
     with study_transaction():
         article = _article(article_id)
-        if open_to(user).filter(pk=article_id).exists():
+        if is_open_to(user, article_id):
             return _hold(user, article)
         earlier = own_codings(user).filter(article=article).first()
         own = Assignment.objects.filter(article=article, coder=user)

@@ -7,24 +7,26 @@ from itertools import product
 from curation.actions.writing import insert_rows
 from curation.alignment import Pair, differing_names, pair
 from curation.models import Dyad, Study
-from curation.queries.codings import coded_articles
+from curation.queries.codings import Coded
 from curation.queries.region import Region
 
 _COPIED = ("probability", "confident", "reasons", "pair_uses", "state", "unsure")
 
 
-def carry_over_dyads(study: Study, article_ids: Collection[int], region: Region) -> None:
+def carry_over_dyads(study: Study, articles: Collection[Coded], region: Region) -> None:
+    """Also adds the linked pairs to `articles`."""
     if study.grouping_id is None:
         return
     slots = Counter(
         (coded.article, frozenset(left), frozenset(right))
-        for coded in coded_articles(article_ids, None)
+        for coded in articles
         for left, right in differing_names([side.ties for side in coded.originals])
     )
     if not (pairs := {pair(a, b) for _, left, right in slots for a, b in product(left, right)}):
         return
     known = _known(study.grouping_id, pairs, region)
-    held = Dyad.objects.filter(article_id__among=article_ids).values_list("run", "article", "name_a", "name_b")
+    by_id = {coded.article: coded for coded in articles}
+    held = Dyad.objects.filter(article_id__among=by_id).values_list("run", "article", "name_a", "name_b")
     wanted = set()
     for article, left, right in slots:
         options = [both for a, b in product(left, right) if (both := pair(a, b)) in known]
@@ -35,6 +37,9 @@ def carry_over_dyads(study: Study, article_ids: Collection[int], region: Region)
                 wanted.add((study.grouping_id, article, *both))
     rows = [(*key, *known[key[2], key[3]]) for key in sorted(wanted - set(held))]
     insert_rows(Dyad, ["run", "article", "name_a", "name_b", *_COPIED], rows)
+    for _, article, a, b, *_, state, _ in rows:
+        if state in Dyad.LINKED:
+            by_id[article].linked.add((a, b))
 
 
 def _known(run: int, pairs: set[Pair], region: Region) -> dict[Pair, tuple]:

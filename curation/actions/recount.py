@@ -4,12 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from hashlib import blake2b
+from typing import Any
 
 from anyascii import anyascii
 
 from curation.actions.writing import insert_rows, study_transaction, update_rows
-from curation.models import Article, Name
-from curation.queries.codebook import surviving_codes
+from curation.models import Article, Code, Name
+from curation.queries.codebook import surviving_ids
+from curation.queries.codings import Coded
 from curation.queries.visible import visible_relations
 from linking.names.placeholders import is_placeholder
 from linking.text.sentences import spells
@@ -50,13 +52,14 @@ def name_ids(texts: Iterable[str]) -> dict[str, int]:
 
 def recount(names: Collection[int]) -> set[int]:
     """Bring these names' uses and coded types up to date, and return those that changed."""
-    tallies = tally(name_id__among=names)
+    columns = ("coding__article_id", "author_id", "relationship_id", "name_id", "organisation_type_id")
+    tallies = _tally(visible_relations().filter(name_id__among=names).values_list(*columns))
     return _store({name: tallies[name] for name in names})
 
 
-def recount_articles(article_ids: Collection[int], before: Mapping[int, Tally]) -> set[int]:
-    """The same for the names of these articles, given their `tally` before the change. It reads no other article."""
-    after = tally(coding__article_id__among=article_ids)
+def recount_articles(articles: Iterable[Coded], before: Mapping[int, Tally]) -> set[int]:
+    """The same for the names of these articles, given their tally before the change. It reads no other article."""
+    after = tally_articles(articles)
     stored = Name.objects.filter(id__among={*before, *after}).values_list("id", "uses", "first_article", "type_votes")
     totals, afresh = {}, set()
     for name, uses, first, votes in stored:
@@ -64,24 +67,28 @@ def recount_articles(article_ids: Collection[int], before: Mapping[int, Tally]) 
         if first in old.articles - new.articles:
             afresh.add(name)
         else:
-            articles = new.articles | ({first} if first else set())
-            totals[name] = Tally(uses - old.uses + new.uses, articles, Counter(votes) - old.votes + new.votes)
+            among = new.articles | ({first} if first else set())
+            totals[name] = Tally(uses - old.uses + new.uses, among, Counter(votes) - old.votes + new.votes)
     return _store(totals) | (recount(afresh) if afresh else set())
 
 
-def tally(**where: Collection[int]) -> defaultdict[int, Tally]:
-    """Each name's part in the visible relations that match."""
-    surviving = surviving_codes()
-    family = {pk: surviving[code.parent_id or code.pk].key for pk, code in surviving.items()}
-    tallies: defaultdict[int, Tally] = defaultdict(Tally)
-    relations = visible_relations().filter(**where)
-    columns = ("name_id", "coding__article_id", "author_id", "relationship_id", "organisation_type_id")
-    read = (
-        (name, article, author, surviving[relationship].pk, organisation_type and surviving[organisation_type].pk)
-        for name, article, author, relationship, organisation_type in relations.values_list(*columns)
-    )
+def tally_articles(articles: Iterable[Coded]) -> defaultdict[int, Tally]:
+    sides = ((coded.article, side) for coded in articles for side in (*coded.originals, coded.consensus) if side)
+    return _tally((article, *tie) for article, side in sides for tie in side.ties)
+
+
+def _tally(relations: Iterable[tuple[Any, ...]]) -> defaultdict[int, Tally]:
+    """Each name's part in these relations, each an article's id followed by a tie."""
+    codes = list(Code.objects.values_list("id", "key", "parent_id"))
+    keys, surviving = {pk: key for pk, key, _ in codes}, surviving_ids()
+    family = {pk: keys[surviving[parent or pk]] for pk, _, parent in codes}
     # A set, so that a consensus which repeats a coder changes no count.
-    rows = {row for row in read if row[0]}
+    rows = {
+        (name, article, author, surviving[relationship], surviving.get(organisation_type))
+        for article, author, relationship, name, organisation_type in relations
+        if name
+    }
+    tallies: defaultdict[int, Tally] = defaultdict(Tally)
     for name, article, _, _ in {row[:4] for row in rows}:
         tallies[name].uses += 1
         tallies[name].articles.add(article)

@@ -1,6 +1,6 @@
 """Bring what is derived up to date, inside the transaction that changed what it derives from."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from django.db.models import Q
 
@@ -56,7 +56,12 @@ def follow_decisions(
 
 def settle(study: Study, article_ids: Collection[int]) -> None:
     stored = dict(Article.objects.filter(id__among=article_ids).values_list("id", "status")) if article_ids else {}
-    settled = [(coded, settlement_of(coded)) for coded in coded_articles(stored, study.grouping_id)]
+    settle_coded(coded_articles(stored, study.grouping_id), stored)
+
+
+def settle_coded(articles: Iterable[Coded], stored: Mapping[int, str]) -> None:
+    """`stored` holds each article's status so far."""
+    settled = [(coded, settlement_of(coded)) for coded in articles]
     Settlement.objects.filter(article_id__among=stored).delete()
     insert_rows(Settlement, Settled._fields, [settlement for _, settlement in settled])
     statuses = [(_status(coded, settlement).value, coded.article) for coded, settlement in settled]

@@ -6,18 +6,20 @@ from typing import Any
 from django.db.models import Count, Q
 from django.utils import timezone
 
+from curation.actions.doubts import refresh_doubts
 from curation.actions.entries import Entry, check_entries
 from curation.actions.keep_linked import carry_over_dyads
 from curation.actions.load_articles import LOCAL, PlannedAuthor, name_key
 from curation.actions.load_plan import PlannedTie, digest
-from curation.actions.recount import Tally, name_ids, recount_articles, tally
+from curation.actions.recount import Tally, name_ids, recount_articles, tally_articles
 from curation.actions.regroup import regroup
-from curation.actions.settle import reveal_added_authors, settle
+from curation.actions.settle import reveal_added_authors, settle_coded
 from curation.actions.writing import insert_rows
 from curation.errors import Refused
 from curation.formats import limits
 from curation.models import Article, Author, Coding, Relation, Study, User
 from curation.models.batches import DEFAULT_CODINGS
+from curation.queries.codings import coded_articles
 from curation.queries.region import Region
 from linking.names.normalise import tidy
 
@@ -30,12 +32,12 @@ def store_coding(study: Study, article: Article, coder: User, entries: Sequence[
     It supersedes the coder's earlier coding of the article.
     """
     details.setdefault("blind", article.status == OPEN)
-    before = {} if article.status == OPEN else tally(coding__article_id__among=[article.pk])
+    before = {} if article.status == OPEN else tally_articles(coded_articles([article.pk], None))
     coding = write_coding(study, article, coder, entries, **details)
     if article.status == OPEN:
         close_full(study, [article.pk])
     else:
-        _show(study, [article.pk], before)
+        _show(study, {article.pk: article.status}, before)
     return coding
 
 
@@ -48,18 +50,23 @@ def close_full(study: Study, article_ids: Collection[int]) -> list[int]:
     full = [pk for pk, status, required, count in rows if status == OPEN and count >= (required or DEFAULT_CODINGS)]
     if full:
         Article.objects.filter(id__among=full).update(status=Article.Status.SINGLE)
-        _show(study, full, {})
+        _show(study, dict.fromkeys(full, Article.Status.SINGLE), {})
     return full
 
 
-def _show(study: Study, article_ids: list[int], before: Mapping[int, Tally]) -> None:
+def _show(study: Study, statuses: Mapping[int, str], before: Mapping[int, Tally]) -> None:
     """As `settle.take_in`, at a cost that does not grow with how often the study uses these names."""
-    reveal_added_authors(article_ids)
-    region = Region.around(recount_articles(article_ids, before), study.grouping_id)
-    regroup(region)
-    carry_over_dyads(study, article_ids, region)
-    settle(study, article_ids)
-    study.data_version, study.coded_at = study.data_version + len(article_ids), timezone.now()
+    articles = list(coded_articles(statuses, study.grouping_id))
+    region = Region(study.grouping_id)
+    if before or any(side.ties for coded in articles for side in coded.originals):
+        reveal_added_authors(statuses)
+        region.extend(recount_articles(articles, before))
+        # A new name has no neighbours to raise a doubt until the recluster, but one that leaves may end a doubt.
+        if left := {was for was, _ in regroup(region).moves.values() if was}:
+            refresh_doubts(study, region, left)
+        carry_over_dyads(study, articles, region)
+    settle_coded(articles, statuses)
+    study.data_version, study.coded_at = study.data_version + len(statuses), timezone.now()
     study.save(update_fields=["data_version", "coded_at"])
 
 

@@ -3,8 +3,8 @@
 This reads past the blinding, but only who has coded what, never what they found.
 """
 
-from django.db.models import Exists, F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db import connection
+from django.db.models import Func, IntegerField, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from curation.models import Article, Assignment, Batch, Coding, User
@@ -26,34 +26,61 @@ def _count(rows: QuerySet) -> Subquery:
     return Subquery(counted, IntegerField())
 
 
-def with_places_taken(articles: QuerySet[Article], but_for: User | None = None) -> QuerySet:
-    holders = in_hand().exclude(coder=but_for) if but_for else in_hand()
-    return articles.annotate(taken=_count(submitted()) + _count(holders))
+def with_places_taken(articles: QuerySet[Article]) -> QuerySet:
+    return articles.annotate(taken=_count(submitted()) + _count(in_hand()))
 
 
-def open_to(user: User) -> QuerySet:
-    """The open articles of this person's batches that they have not coded, and that have a place for them."""
-    closed_to = Batch.objects.filter(coders__isnull=False).exclude(coders=user)
-    articles = Article.at_desk.filter(status=OPEN).exclude(batch__in=closed_to)
-    uncoded = articles.filter(~Exists(submitted().filter(article=OuterRef("pk"), coder=user)))
-    counted = with_places_taken(uncoded, but_for=user).alias(wanted=Coalesce("required_codings", DEFAULT_CODINGS))
-    return counted.filter(Q(desk_only=True) | Q(taken__lt=F("wanted")))
+# Written out because it runs between every two articles, and the ORM takes ten times as long to build it as to run it.
+# The "+ 0" keeps SQLite from reading all of a person's codings for each article.
+_SUBMITTED = (
+    "curation_coding c WHERE c.article_id = a.id AND c.current AND NOT c.is_consensus AND c.staged_by_id IS NULL"
+)
+_OPEN_TO = f"""
+    FROM curation_article a
+    WHERE a.status = 'open' AND a.staged_by_id IS NULL
+    AND (
+        NOT EXISTS (SELECT 1 FROM curation_batch_coders m WHERE m.batch_id = a.batch_id)
+        OR EXISTS (SELECT 1 FROM curation_batch_coders m WHERE m.batch_id = a.batch_id AND m.user_id = %(user)s)
+    )
+    AND NOT EXISTS (SELECT 1 FROM {_SUBMITTED} AND c.coder_id + 0 = %(user)s)
+    AND (
+        a.desk_only OR COALESCE(a.required_codings, {DEFAULT_CODINGS}) > (SELECT COUNT(*) FROM {_SUBMITTED}) + (
+            SELECT COUNT(*) FROM curation_assignment h JOIN curation_user u ON u.id = h.coder_id
+            WHERE h.article_id = a.id AND h.held_until > %(now)s AND h.coder_id <> %(user)s AND u.is_active
+        )
+    )"""
+_WAITING = f"""{_OPEN_TO} AND NOT EXISTS (
+    SELECT 1 FROM curation_assignment s WHERE s.article_id = a.id AND s.coder_id = %(user)s AND s.skip_reason <> ''
+)"""
+_PREFERRED = (
+    "AND a.id IN (SELECT article_id FROM curation_assignment WHERE coder_id = %(user)s AND held_until IS NOT NULL)",
+    """AND a.id IN (
+        SELECT id FROM curation_article WHERE batch_id IN (SELECT id FROM curation_batch WHERE practice)
+    )""",
+    "",
+)
 
 
-def waiting_for(user: User) -> QuerySet:
-    skipped = Assignment.objects.filter(article=OuterRef("pk"), coder=user).exclude(skip_reason="")
-    return open_to(user).filter(~Exists(skipped))
+def _ask(sql: str, user: User, **more: int) -> int | None:
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    with connection.cursor() as cursor:
+        cursor.execute(sql, {"user": user.pk, "now": now, **more})
+        return row[0] if (row := cursor.fetchone()) else None
+
+
+def is_open_to(user: User, article_id: int) -> bool:
+    """Whether it is open, in one of the person's batches, not coded by them, and has a place for them."""
+    return bool(_ask(f"SELECT a.id {_OPEN_TO} AND a.id = %(article)s", user, article=article_id))
+
+
+def count_waiting(user: User) -> int:
+    return _ask(f"SELECT COUNT(*) {_WAITING}", user) or 0
 
 
 def next_to_code(user: User) -> int | None:
     """The one in hand, then practice, then the oldest: so second codings follow first ones, and articles close."""
-    waiting = waiting_for(user).order_by("id").values_list("id", flat=True)
-    own = Assignment.objects.filter(coder=user, held_until__isnull=False).values_list("article_id", flat=True)
-    practice = Article.at_desk.filter(batch__in=Batch.objects.filter(practice=True)).values_list("id", flat=True)
-    for first in (own, practice):
-        if (ids := list(first)) and (found := waiting.filter(id__among=ids).first()):
-            return found
-    return waiting.first()
+    firsts = (_ask(f"SELECT a.id {_WAITING} {among} ORDER BY a.id LIMIT 1", user) for among in _PREFERRED)
+    return next(filter(None, firsts), None)
 
 
 def sees_suggestions(user: User, article: Article) -> bool:

@@ -7,7 +7,7 @@ from statistics import median
 from django.db.models import Count, Q, QuerySet
 
 from curation.models import Article, Assignment, Batch, Coding, User
-from curation.queries.assignment import OPEN, submitted, waiting_for
+from curation.queries.assignment import OPEN, count_waiting, submitted
 
 
 @dataclass
@@ -58,7 +58,7 @@ def batch_progress() -> list[BatchProgress]:
 
 
 def coding_summary(user: User) -> dict[str, object]:
-    return {"waiting": waiting_for(user).count(), "pace": paces("coder_id", coder=user).get(user.pk, Pace())}
+    return {"waiting": count_waiting(user), "pace": paces("coder_id", coder=user).get(user.pk, Pace())}
 
 
 def paces(by: str, **where: object) -> dict[int | None, Pace]:

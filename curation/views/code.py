@@ -104,15 +104,15 @@ def _gesture_view(serializer: type[Serializer], act: Callable[..., dict[str, Any
 
 
 def _submit(gesture: Gesture, **given: Any) -> dict[str, Any]:
-    return _stored(code.submit(gesture, **given), "Submitted")
+    return _stored(code.submit(gesture, **given), len(given["entries"]), "Submitted")
 
 
 def _set_consensus(gesture: Gesture, **given: Any) -> dict[str, Any]:
-    return _stored(code.set_practice_consensus(gesture, **given), "Set the consensus of")
+    return _stored(code.set_practice_consensus(gesture, **given), len(given["entries"]), "Set the consensus of")
 
 
-def _stored(coding: Coding, verb: str) -> dict[str, Any]:
-    article, count = coding.article, coding.relations.count()
+def _stored(coding: Coding, count: int, verb: str) -> dict[str, Any]:
+    article = coding.article
     return {
         "message": f"{verb} {article}: {counted(count, 'relation') if count else 'nothing declared'}",
         "url": reverse("practice", args=[article.pk]) if article.desk_only else reverse("code"),

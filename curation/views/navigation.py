@@ -65,6 +65,9 @@ MENUS = {
 
 def navigation(request: HttpRequest) -> dict[str, Any]:
     def menus() -> list[dict[str, Any]]:
+        # A queue that moves on to its next item keeps the menus that it has.
+        if "X-Main-Only" in request.headers:
+            return []
         role = request.user.role if isinstance(request.user, User) else 0
         shown = []
         for title, sections in MENUS.items():

@@ -15,7 +15,7 @@ export function holdKey(key, replay) {
 
 async function fetchPage(url) {
   for (let tries = 1; ; tries++) {
-    const response = await fetch(url).catch(() => null);
+    const response = await fetch(url, { headers: { "X-Main-Only": "1" } }).catch(() => null);
     const html = await response?.text().catch(() => null);
     if (html && new URL(response.url).pathname === "/sign-in/") showSignedOut();
     else if (html && response.status <= 500) {

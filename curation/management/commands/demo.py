@@ -62,6 +62,9 @@ class Command(StudyCommand):
                 path.unlink()
             prepare_database()
         print("Building the demo study.", flush=True)
+        self.build()
+
+    def build(self) -> None:
         Study.objects.update(is_demo=True)
         with TemporaryDirectory() as folder:
             files = write_demo_files(Path(folder))
