@@ -13,7 +13,6 @@ from curation.queries.sentences import Sentence, articles_using, sentence_of
 from curation.queries.visible import visible_names
 
 Kind = Decision.Kind
-_LATEST = {"answer": "kind", "decision_id": "id", "answered_by": "user__username"}
 
 
 def population(run_id: int, kind: str) -> list[tuple[int, int, int | None]]:
@@ -55,8 +54,12 @@ def open_audit(run_id: int | None) -> Audit | None:
 def answered_items(audit: Audit) -> QuerySet[AuditItem]:
     """With each one's latest standing answer: errors first, then the unsure."""
     items = shown_items(audit).filter(Exists(_answers())).select_related("name_a", "name_b")
-    latest = {name: Subquery(_answers().values(field)[:1]) for name, field in _LATEST.items()}
-    return items.annotate(**latest, right=Q(answer=Kind.SAME)).order_by("right", "answer", "id")
+    items = items.annotate(
+        answer=Subquery(_answers().values("kind")[:1]),
+        decision_id=Subquery(_answers().values("id")[:1]),
+        answered_by=Subquery(_answers().values("user__username")[:1]),
+    )
+    return items.annotate(right=Q(answer=Kind.SAME)).order_by("right", "answer", "id")
 
 
 @dataclass(frozen=True)
