@@ -68,7 +68,7 @@ def selection_version(clusters: QuerySet[Cluster]) -> str:
 
 
 def members_by_cluster(clusters: QuerySet[Cluster]) -> dict[int | None, list[int]]:
-    members = defaultdict(list)
+    members: dict[int | None, list[int]] = defaultdict(list)
     names = Name.objects.filter(cluster_id__in=clusters.order_by().values("id")).order_by("-uses", "id")
     for cluster, name in names.values_list("cluster_id", "id"):
         members[cluster].append(name)

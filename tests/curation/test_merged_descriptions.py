@@ -9,7 +9,7 @@ def test_a_small_cluster_does_not_rename_retype_or_defer_the_one_that_it_joins(t
     recluster()
     for text, new_name, kind in [("Zorvane", "Zorvane Group", "corporation"), ("Quillotex", "Quill", "hospital")]:
         clusters.rename(by(coder), seen(text), text, new_name)
-        clusters.set_type(by(coder), seen(text), "", kind)
+        clusters.set_type(by(coder), seen(text), cluster(text).type, kind)
     clusters.defer(by(coder), seen("Quillotex"))
     clusters.merge(by(coder), seen("Zorvane"), [cluster("Quillotex").version])
     merged = cluster("Zorvane")
