@@ -2,9 +2,10 @@
 
 import hashlib
 import json
+import time
 from collections.abc import Iterable, Sequence
 from typing import IO, Any
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from django.template.loader import render_to_string
 
@@ -26,8 +27,10 @@ class _Archive:
         self.digests: dict[str, str] = {}
 
     def add(self, name: str, chunks: Iterable[bytes]) -> None:
-        digest = hashlib.sha256()
-        with self._zipped.open(name, "w", force_zip64=True) as member:
+        digest, entry = hashlib.sha256(), ZipInfo(name, time.localtime()[:6])
+        # Readable by everyone once unpacked, where the default is its owner alone.
+        entry.compress_type, entry.external_attr = ZIP_DEFLATED, 0o644 << 16
+        with self._zipped.open(entry, "w", force_zip64=True) as member:
             for chunk in chunks:
                 digest.update(chunk)
                 member.write(chunk)
@@ -42,7 +45,7 @@ class _Archive:
 
 def write_bundle(file: IO[bytes]) -> list[str]:
     """Returns what the reader should know that it lacks."""
-    with snapshot(), ZipFile(file, "w", ZIP_DEFLATED, compresslevel=3) as zipped:
+    with snapshot(), ZipFile(file, "w") as zipped:
         archive, results, pseudonyms = _Archive(zipped), Results(Study.get()), Pseudonyms()
         headers: dict[str, Sequence[str]] = {}
 

@@ -117,7 +117,7 @@ def _merging(results: Results) -> Iterator[str]:
 def _quality(results: Results) -> Iterator[str]:
     rows = [row for row in results.gold if (row["part"], row["measure"]) == (ALL_GOLD, "weighted_jaccard")]
     if rows:
-        sides = {"model alone": "for the model alone", "curated": "after review"}
+        sides = {"model alone": "for the model alone", "curated": "for the curated result"}
         scores = " and ".join(f"{_estimate(row)} {sides[row['clustering']]}" for row in rows)
         gold = f"{counted(rows[0]['gold_clusters'], 'gold cluster')} of {counted(rows[0]['gold_names'], 'name')}"
         yield f"Against {gold}, weighted Jaccard similarity was {scores}. [Say who built the gold clusters, and how.]"

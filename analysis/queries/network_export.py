@@ -23,8 +23,8 @@ def _kind(subject: Subject) -> str:
     return "study" if subject.article else "author"
 
 
-def graph_of(network: Network, positions: Ids) -> Graph:
-    """These edges, and the nodes at their ends."""
+def graph_of(network: Network, positions: Ids, which: str = "") -> Graph:
+    """These edges, and the nodes at their ends. `which` says how they were chosen, beyond the selection."""
     selected = network.selected
 
     def nodes() -> Iterator[list[Cell]]:
@@ -54,8 +54,8 @@ def graph_of(network: Network, positions: Ids) -> Graph:
             ]
 
     notes = ["Settled ties of authors and studies to organisations. A weight counts distinct articles."]
-    notes += [selected.description, *EXPORTS["network"].caveats()]
-    if unnamed := network.unnamed:
+    notes += [which, selected.description, *EXPORTS["network"].caveats()]
+    if (unnamed := network.unnamed) and not which:
         notes.append(f"No edge stands for the {counted(unnamed, 'tie')} to unnamed organisations or placeholders.")
     return Graph(
         ["source", "target", "weight", *EDGE_ATTRIBUTES, *ENDS],

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from analysis.queries.selection import Organisation, Selected
-from analysis.queries.ties import STUDY
+from analysis.queries.ties import AT_ONCE, STUDY
 from analysis.stats.counting import distinct, distinct_counts, leading
 from curation.models import Author, Cluster, Name
 
@@ -69,9 +69,8 @@ class Overview:
     def _listed(self) -> dict[int | None, set[str]]:
         """The identifiers in the articles' author lists, by year."""
         published, listed = self.ties.publications, defaultdict(set)
-        for article, identifier in Author.objects.filter(article_id__among=published).values_list(
-            "article_id", "identifier"
-        ):
+        lines = Author.objects.filter(article_id__among=published).values_list("article_id", "identifier")
+        for article, identifier in lines.iterator(AT_ONCE):
             listed[published[article].year].add(identifier)
         return listed
 

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.queries.ties import STUDY, Publication, Ties, publications, read_ties
+from analysis.queries.ties import AT_ONCE, STUDY, Publication, Ties, publications, read_ties
+from analysis.stats.counting import distinct
+from curation.formats.problems import counted
 from curation.models import Cluster, Code
 from curation.queries.settled import Ids
 
@@ -79,7 +81,7 @@ class Selected:
         # Retired ones too, in case a merge comes between the two reads.
         clusters = Cluster.objects.filter(id__among=np.unique(ties.cluster).tolist())
         rows = clusters.values_list("id", "canonical_name", "type", "type_source")
-        self.organisations = {row[0]: Organisation(*row[1:]) for row in rows}
+        self.organisations = {row[0]: Organisation(*row[1:]) for row in rows.iterator(AT_ONCE)}
         keep = np.ones(len(ties), bool)
         if selection.subject:
             keep &= (ties.author == STUDY) == (selection.subject == "studies")
@@ -103,9 +105,13 @@ class Selected:
         of_cluster[list(self._types)] = [position.get(key, position[UNTYPED]) for key in self._types.values()]
         return keys, of_cluster[self.ties.cluster]
 
-    @property
+    @cached_property
     def description(self) -> str:
         phrases = "; ".join(self.selection.phrases(self.codes))
+        if self.selection.types:
+            chosen = [self.organisations[each] for each in distinct(self.ties.cluster).tolist() if each]
+            if predicted := sum(each.type_source == Cluster.TypeSource.PREDICTED for each in chosen):
+                phrases += f" (a predicted type for {predicted:,} of {counted(len(chosen), 'organisation')})"
         return f"Only: {phrases}." if phrases else ""
 
     @property

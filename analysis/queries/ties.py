@@ -14,6 +14,8 @@ from curation.queries.crediting import Crediting
 from curation.queries.settled import Ids, settled_columns
 
 STUDY = -1
+# Rows fetched together. Small batches are freed before the garbage collector has to walk them.
+AT_ONCE = 250
 _YEAR = re.compile(r"(?<!\d)(?:1[89]|2[01])\d\d(?!\d)")
 # Other headings that give the year, from the surest.
 _DATES = ("publicationyear", "pubyear", "yearpublished", "publicationdate", "pubdate", "published", "date")
@@ -39,7 +41,7 @@ def publications(article_ids: Collection[int] | None = None) -> dict[int, Public
     articles = Article.objects.exclude(status=Article.Status.OPEN)
     if article_ids is not None:
         articles = articles.filter(id__among=article_ids)
-    return {article: publication(given) for article, given in articles.values_list("id", "fields")}
+    return {pk: publication(given) for pk, given in articles.values_list("id", "fields").iterator(AT_ONCE)}
 
 
 class CreditedTie(NamedTuple):
@@ -99,7 +101,7 @@ def read_ties(published: dict[int, Publication] | None = None) -> Ties:
     positions: dict[str, int] = {}
     names: dict[str, str] = {}
     author_of_line = [STUDY] * (0 in lines[:1])
-    for identifier, name in authors:
+    for identifier, name in authors.iterator(AT_ONCE):
         author_of_line.append(positions.setdefault(identifier, len(positions)))
         names[identifier] = names.get(identifier) or name
     author = np.array(author_of_line, np.int64)[line_of]

@@ -68,6 +68,12 @@ class Part:
     def query(self) -> str:
         return query_of(self.selected.selection, organisation=self.cluster_id, author=self.identifier, q=self.words)
 
+    @property
+    def description(self) -> str:
+        ends = " and ".join(str(end) for end in (*self.lines[:1], self.cluster) if end)
+        phrases = [f"of {ends}"] * bool(ends) + [f"that match “{self.words}”"] * bool(self.words)
+        return f"Edges {' '.join(phrases)}." if phrases else ""
+
     @cached_property
     def size(self) -> dict[str, int]:
         return self.network.size(self.positions)
@@ -110,7 +116,7 @@ def network(request: SignedInRequest) -> HttpResponse:
 @explaining_refusals
 def drawing(request: SignedInRequest) -> HttpResponse:
     part = Part(request)
-    if (laid_out := part.drawing(note_for_download(part.selected))) is None:
+    if (laid_out := part.drawing(f"{part.description} {note_for_download(part.selected)}".strip())) is None:
         raise Http404
     svg = render(request, "network/drawing.svg", {"drawing": laid_out, "standalone": True}).text
     return HttpResponse(without_forbidden(svg), "image/svg+xml")
@@ -122,7 +128,9 @@ def download(request: SignedInRequest, extension: str) -> HttpResponseBase:
     if (format_ := EXPORTS["network"].formats.get(extension)) is None:
         raise Http404
     part = Part(request)
-    return send_sheet(request, graph_of(part.network, part.positions), format_, f"network.{extension}")
+    return send_sheet(
+        request, graph_of(part.network, part.positions, part.description), format_, f"network.{extension}"
+    )
 
 
 @needs(Role.CODER)

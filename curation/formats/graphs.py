@@ -42,15 +42,12 @@ def _graphml(graph: Graph) -> Iterator[str]:
         return "".join(f'<data key="{prefix}{key}">{xml(cell)}</data>' for key, cell in given if cell not in (None, ""))
 
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
-    for owner, prefix, keys in (
-        ("graph", "", {"description": str}),
-        ("node", "", node_keys),
-        ("edge", "e_", edge_keys),
-    ):
+    for owner, prefix, keys in (("node", "", node_keys), ("edge", "e_", edge_keys)):
         for key, kind in keys.items():
             spelt = {str: "string", int: "int", float: "double"}[kind]
             yield f'<key id="{prefix}{key}" for="{owner}" attr.name="{key}" attr.type="{spelt}"/>'
-    yield f'<graph edgedefault="undirected">{data("", ["description"], [graph.description])}'
+    # Not a key of the graph, which Gephi's importer reports as an error.
+    yield f'<graph edgedefault="undirected"><desc>{xml(graph.description)}</desc>'
     for node, *cells in graph.nodes:
         yield f'<node id="{xml(node)}">{data("", node_keys, cells)}</node>'
     for source, target, *cells in graph.rows:

@@ -98,7 +98,7 @@ def test_the_methods_and_settings_hold_the_studys_own_figures(tmp_path, study, c
         "pooled F1 was 0.800",
         "the 2 organisation names in these ties into 1 organisation",
         "Against 1 gold cluster of 2 names",
-        "0.500 for the model alone and 1.000 after review",
+        "0.500 for the model alone and 1.000 for the curated result",
         "2 of 3 articles (66.7%) had an author with a tie",
         "100 random graphs",
     ):
@@ -116,6 +116,12 @@ def test_the_page_gives_what_the_command_gives(tmp_path, study, client, curator)
     downloaded, written = files_of(io.BytesIO(client.get("/bundle/download.zip").getvalue())), bundle(tmp_path)
     # These two hold the time.
     assert {name for name in written if downloaded[name] != written[name]} <= {"settings.json", "SHA256SUMS"}
+
+
+def test_its_codings_load_again(tmp_path, study):
+    files = bundle(tmp_path)
+    texts = [files[f"{table}.csv"].decode() for table in ("articles", "authors", "codings")]
+    assert "Codings: 6 new" in load(tmp_path, *texts, options=["--dry-run"])
 
 
 def test_an_empty_study_gives_a_bundle_that_says_so(tmp_path, db):

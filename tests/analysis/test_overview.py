@@ -90,6 +90,7 @@ def test_merging_moves_an_organisation_up_the_ranking(tmp_path, client, coder):
     client.force_login(coder)
     page = client.get("/overview/").text
     assert "Zorvane rises most, from 2nd to 1st" in page and "corporation, predicted" in page
+    assert "a predicted type for 2 of 2 organisations" in client.get("/network/", {"type": "corporation"}).text
     assert "No article has a year" in page and "Provisional" not in page
 
 

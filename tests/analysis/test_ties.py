@@ -1,12 +1,13 @@
 import pytest
 
 from analysis.queries.ties import publication, read_ties
-from curation.actions import clusters
+from curation.actions import clusters, codebook
 from curation.actions.dyads import answer_dyad
+from curation.actions.meanings import assign_meaning
 from curation.actions.undo import undo
-from curation.models import Article, Code, Name
+from curation.models import Article, Code, Name, Study
 from curation.queries.settled import settled_ties
-from tests.curation.loading import load
+from tests.curation.loading import export, load
 from tests.curation.study import by, cluster, load_codings, load_names, name, recluster
 
 
@@ -57,6 +58,26 @@ def test_stored_ties_follow_a_dyad_and_the_preferred_spelling(tmp_path, coder):
     assert spellings() == []
     undo(by(coder))
     assert spellings() == ["Zorvane Pharam"]
+
+
+def test_stored_ties_follow_a_codebook_merge(tmp_path, curator):
+    load_codings(tmp_path, [("A", "ana", "Zorvane", "Award"), ("A", "ben", "Zorvane", "Fellowship")])
+    award, fellowship = (Code.objects.get(key=key).pk for key in ("Award", "Fellowship"))
+    assert [tie.relationship for tie in read_ties()] == [None]
+    codebook.merge(curator, award, Study.get().codebook_version, fellowship)
+    assert [tie.relationship for tie in read_ties()] == [fellowship]
+    codebook.unmerge(curator, award, Study.get().codebook_version)
+    assert [tie.relationship for tie in read_ties()] == [None]
+
+
+def test_an_ambiguous_name_credits_what_it_means_in_each_article(tmp_path, coder):
+    load_codings(tmp_path, [("A", "ana", "Zorvane"), ("B", "ana", "Zorvane"), ("C", "ana", "Quillotex")])
+    zorvane, second = name("Zorvane").pk, Article.objects.get(identifier="B").pk
+    clusters.mark_name(by(coder), zorvane, "", "ambiguous", [zorvane])
+    assign_meaning(by(coder), zorvane, name("Quillotex").pk, {str(second): zorvane})
+    expected = [cluster(text).pk for text in ("Zorvane", "Quillotex", "Quillotex")]
+    assert [tie.cluster for tie in read_ties()] == expected
+    assert [int(row["credited"]) for row in export(tmp_path, "relations")] == expected
 
 
 def test_an_empty_study_has_no_ties(db):
