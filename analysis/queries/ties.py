@@ -105,9 +105,9 @@ def read_ties(published: dict[int, Publication] | None = None) -> Ties:
         author_of_line.append(positions.setdefault(identifier, len(positions)))
         names[identifier] = names.get(identifier) or name
     author = np.array(author_of_line, np.int64)[line_of]
-    columns = (settled.article, author, settled.relationship, settled.name)
+    article, relationship = settled.article[tie], settled.relationship[tie]
     shown = [name or identifier for identifier, name in names.items()]
-    return Ties(published, list(positions), shown, tie, *(column[tie] for column in columns), cluster)
+    return Ties(published, list(positions), shown, tie, article, author[tie], relationship, settled.name[tie], cluster)
 
 
 def _credit(name: Ids, article: Ids) -> tuple[Ids, Ids]:

@@ -26,7 +26,7 @@ class Node(NamedTuple):
     y: int
     label: str
     title: str
-    count: int
+    figure: int
     url: str
     colour: str = ""
     predicted: bool = False

@@ -184,7 +184,7 @@ def edge(request: SignedInRequest) -> HttpResponse:
         "subject_url": subject_url(subject),
         "tie_count": len(ties),
         "page": page,
-        "sources": sources(selected, ties.where(np.isin(ties.article, page.object_list))),
+        "sources": sources(selected, ties.where(np.isin(ties.article, list(page)))),
         "names": name_routes(ties, cluster),
         "decisions": page_of(request, decisions_behind(ties), 15, "history"),
         "unfiltered": _edge_url(Selection(), subject, cluster.pk),

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from math import nan
 from textwrap import fill, shorten
 from typing import TYPE_CHECKING, Any
 
@@ -82,7 +83,8 @@ def _leading(axes: "Axes", figures: Overview) -> None:
 
 def _lines(axes: "Axes", series: dict[str, dict[int, Share]], unit: str) -> None:
     for label, shares in series.items():
-        axes.plot(list(shares), [each.percent for each in shares.values()], marker="o", markersize=3, label=label)
+        percents = [nan if each.percent is None else each.percent for each in shares.values()]
+        axes.plot(list(shares), percents, marker="o", markersize=3, label=label)
     axes.set(ylabel=unit, ylim=(0, max(1.08 * axes.dataLim.y1, 1)))
     axes.locator_params("x", integer=True, min_n_ticks=1)
     axes.ticklabel_format(axis="x", useOffset=False)

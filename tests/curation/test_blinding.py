@@ -1,5 +1,8 @@
 """Walks every page and export while an article is open."""
 
+from io import BytesIO
+from zipfile import ZipFile, is_zipfile
+
 import pytest
 from django.urls import get_resolver
 
@@ -21,6 +24,13 @@ def study(tmp_path, coder):
     recluster()
 
 
+def text_of(content):
+    if is_zipfile(BytesIO(content)):
+        with ZipFile(BytesIO(content)) as archive:
+            content = b"".join(map(archive.read, archive.namelist()))
+    return content.decode()
+
+
 def everything_shown(client):
     ids = {*Article.objects.values_list("id", flat=True), *Name.objects.values_list("id", flat=True)}
     for url, _ in routes(get_resolver().url_patterns):
@@ -29,7 +39,7 @@ def everything_shown(client):
             for address, parameters in ((url, {}), (url.replace("/1/", f"/{each}/"), query)):
                 response = client.get(address, parameters, follow=True)
                 assert response.status_code < 500, address
-                yield address, response.getvalue().decode()
+                yield address, text_of(response.getvalue())
 
 
 @pytest.mark.parametrize("role", ["other_coder", "curator", "admin"])
