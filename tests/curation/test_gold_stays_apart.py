@@ -63,3 +63,15 @@ def test_the_model_alone_learns_only_from_other_names(tmp_path, admin, run_jobs,
     assert (run.measurement.scores != shipped_run.measurement.scores) == learns
     assert (Scorer().score(run).alone != Scorer().score(shipped_run).alone) == learns
     assert state() == before and Study.get().grouping == run
+
+
+@pytest.mark.parametrize(("threshold", "offered"), [(1, True), (0.1, False)])
+def test_a_threshold_is_offered_only_if_it_does_better_held_out(tmp_path, client, admin, run_jobs, threshold, offered):
+    load(tmp_path, gold_file(BRANDS))
+    Study.objects.update(thresholds={"": threshold}, linker=None)
+    recluster()
+    start_measuring(admin, Study.get().grouping)
+    run_jobs()
+    client.force_login(admin)
+    page = client.get("/thresholds/").text
+    assert ("data-threshold" in page, "scores no better" in page) == (offered, not offered)
