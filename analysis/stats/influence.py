@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -14,8 +15,8 @@ Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
 EPSILON = 1e-6
-# Progress is reported, and a cancellation noticed, after about this many swaps on each thread.
-SWAPS_AT_ONCE = 10_000_000
+# A thread takes about this many at a time. Small graphs then stay on one, where several would only wait for each other.
+SWAPS_AT_ONCE = 2_000_000
 
 
 class Graph:
@@ -52,11 +53,16 @@ def _degree_preserving(graph: Graph, seeds: list[int]) -> Iterator[Integers]:
     # Besag and Clifford's way: walk from the observed graph to a hub, then from the hub to each random graph. The
     # observed graph is then one among equals, so the p-value is valid even where the walk has not mixed.
     hub = Shuffler(graph.degrees, Shuffler(graph.degrees, graph.authors).shuffled(graph.swaps, seeds[0]))
-    threads = thread_count()
-    step = threads * max(1, SWAPS_AT_ONCE // graph.swaps)
+    size = max(1, SWAPS_AT_ONCE // graph.swaps)
+
+    def batch(start: int) -> list[Integers]:
+        return [graph.totals(hub.shuffled(graph.swaps, seed)) for seed in seeds[start : start + size]]
+
+    threads, starts = thread_count(), range(1, len(seeds), size)
     with ThreadPoolExecutor(threads) as pool:
-        for start in range(1, len(seeds), step):
-            yield from pool.map(lambda seed: graph.totals(hub.shuffled(graph.swaps, seed)), seeds[start : start + step])
+        # A few rounds at a time, so that a cancelled job leaves little work queued.
+        for first in range(0, len(starts), 8 * threads):
+            yield from chain.from_iterable(pool.map(batch, starts[first : first + 8 * threads]))
 
 
 def _semi_preserving(graph: Graph, seeds: list[int]) -> Iterator[Integers]:
