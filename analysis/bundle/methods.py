@@ -150,6 +150,8 @@ def _influence(results: Results) -> Iterator[str]:
             f"{counted(run.graphs, 'random graph')} under each of a degree-preserving and a semi-preserving null model "
             f"(seed {run.seed}). Upper-tail p-values were (b + 1)/(m + 1), with Benjamini–Hochberg adjustment. We "
             "combined them by organisation type with Fisher’s statistic, judged against its distribution in the random "
-            "graphs. Authors without an h-index for the year were left out. [Say where the h-indices came from.]"
+            "graphs. For the degree-preserving model we also judged it against graphs in which authors of equal degree "
+            "were exchanged, and report the larger p-value. "
+            "Authors without an h-index for the year were left out. [Say where the h-indices came from.]"
         )
     yield "A declared tie is not proof of a conflict of interest."
