@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from curation.actions import load_summary
 from curation.actions.codebook import add_aliases
+from curation.actions.load_consensus import record_adjudications
 from curation.actions.load_plan import Plan
 from curation.actions.load_types import Mapping
 from curation.actions.recount import name_ids
@@ -41,7 +42,8 @@ def load(
     with execution.publishing(outcome) as study:
         writer.publish(study)
         plan.gold.publish()
-        plan.decisions.publish(study)
+        plan.decisions.publish(study, writer.consensuses)
+        record_adjudications(writer.consensuses)
         if follow_up:
             follow_up(plan)
     return plan
@@ -51,6 +53,8 @@ class _Writer:
     def __init__(self, execution: Execution, plan: Plan) -> None:
         self.execution, self.plan, self.job = execution, plan, execution.job.pk
         self.article_ids = {article.identifier: article.id for article in plan.articles}
+        self.consensus_ids: list[int] = []
+        self.consensuses: dict[str, Coding] = {}
 
     def stage(self) -> None:
         self._stage_articles()
@@ -75,13 +79,15 @@ class _Writer:
         Coding.objects.filter(id__among=[c.supersedes for c in plan.codings if c.supersedes]).update(current=False)
         closing = [self.article_ids[article.identifier] for article in plan.closing]
         Article.objects.filter(id__among=closing).update(status=Article.Status.SINGLE)
+        self.consensuses = plan.consensus.publish(self.consensus_ids, self.article_ids)
 
         add_aliases(study, self.execution.job.started_by, plan.types.aliases)
         study.data_version += plan.reveals_codings
         study.save(update_fields=["data_version"])
         if plan.reveals_codings:
             recoded = (coding.article.id for coding in plan.codings if coding.article.status != Article.Status.OPEN)
-            take_in(study, {article for article in (*closing, *recoded) if article})
+            adjudicated = (coding.article_id for coding in self.consensuses.values())
+            take_in(study, {article for article in (*closing, *recoded, *adjudicated) if article})
 
     def _stage_articles(self) -> None:
         new = [article for article in self.plan.articles if article.id is None]
@@ -112,16 +118,33 @@ class _Writer:
         plan, now = self.plan, timezone.now()
         coders = plan.coder_ids | _create_coders(plan.new_coders)
         version = Study.get().codebook_version + bool(plan.types.aliases)
-        keys = [(self.article_ids[c.article.identifier], coders[c.record.coder_key]) for c in plan.codings]
-        codings = [
-            (*key, version, coding.record.file[-255:], coding.digest, coding.record.fields, now, self.job)
-            for key, coding in zip(keys, plan.codings, strict=True)
+        planned = plan.codings + plan.consensus.new
+        keys = [
+            (self.article_ids[c.article.identifier], coders[c.record.coder_key], c.record.is_consensus) for c in planned
         ]
-        fields = ["article", "coder", "codebook_version", "source", "digest", "fields", "created_at", "staged_by"]
+        # A consensus is not blind, and becomes current only when it is published.
+        codings = [
+            (
+                *key,
+                not key[2],
+                not key[2],
+                version,
+                c.record.file[-255:],
+                c.digest,
+                c.record.fields,
+                c.record.time or now,
+                self.job,
+            )
+            for key, c in zip(keys, planned, strict=True)
+        ]
+        fields = ["article", "coder", "is_consensus", "current", "blind", "codebook_version", "source", "digest"]
+        fields += ["fields", "created_at", "staged_by"]
         self._insert(Coding, fields, codings, "Storing codings", 0.45, 0.5)
 
-        names = name_ids(tie.name for coding in plan.codings for tie in coding.ties)
-        coding_ids = _ids(Coding.with_staged.filter(staged_by=self.job).values_list("article_id", "coder_id", "id"))
+        names = name_ids(tie.name for coding in planned for tie in coding.ties)
+        staged = Coding.with_staged.filter(staged_by=self.job)
+        coding_ids = _ids(staged.values_list("article_id", "coder_id", "is_consensus", "id"))
+        self.consensus_ids = [coding_ids[key] for key in keys if key[2]]
         author_ids = _ids(Author.with_staged.filter(staged_by=self.job).values_list("article_id", "identifier", "id"))
         relations = [
             (
@@ -132,12 +155,13 @@ class _Writer:
                 names.get(name),
                 organisation_type,
                 others,
+                *(span or (None, None)),
             )
-            for key, coding in zip(keys, plan.codings, strict=True)
-            for author, relationship, typed, name, organisation_type, others in coding.ties
+            for key, coding in zip(keys, planned, strict=True)
+            for author, relationship, typed, name, organisation_type, others, span in coding.ties
         ]
         fields = ["coding", "author", "relationship", "typed", "name", "organisation_type", "fields"]
-        self._insert(Relation, fields, relations, "Storing relations", 0.5, 0.7)
+        self._insert(Relation, [*fields, "span_start", "span_end"], relations, "Storing relations", 0.5, 0.7)
 
     def _insert(
         self, model: type[models.Model], fields: list[str], rows: Sequence[Any], stage: str, start: float, end: float
@@ -158,5 +182,5 @@ def _create_coders(names: dict[str, str]) -> dict[str, int]:
     return ids
 
 
-def _ids(rows: Iterable[tuple[Any, Any, int]]) -> dict[tuple[Any, Any], int]:
-    return {(first, second): row_id for first, second, row_id in rows}
+def _ids(rows: Iterable[tuple[Any, ...]]) -> dict[tuple[Any, ...], int]:
+    return {row[:-1]: row[-1] for row in rows}

@@ -14,7 +14,7 @@ from curation.formats import limits
 from curation.formats.batch import DecisionRecord
 from curation.formats.headers import caseless
 from curation.formats.problems import Problems, counted, quoted
-from curation.models import Article, Code, Decision, Mention, Name, Study, User
+from curation.models import Article, Code, Coding, Decision, Mention, Name, Study, User
 from curation.queries.region import ruling_of
 from linking.names.resolver import Bonds, Ruling
 
@@ -40,6 +40,7 @@ _LISTS = ("together", "apart", "about", "credits", "bulk", "articles")
 
 class DecisionsPlan:
     def __init__(self, records: Sequence[DecisionRecord], problems: Problems) -> None:
+        self._given = records
         self._records = [each for each in records if any(getattr(each, column) for column in _LISTS)]
         types = set(Code.objects.filter(kind=Code.Kind.ORGANISATION).values_list("key", flat=True) if records else ())
         for record in self._records:
@@ -63,11 +64,16 @@ class DecisionsPlan:
             listed = "; ".join(f"{unseen[index].place} ({unseen[index].summary})" for index in sorted(clashing)[:10])
             self.notes = [f"Left out {counted(len(clashing), 'decision')} that this study's own contradict: {listed}."]
 
-    def publish(self, study: Study) -> None:
-        if not self.new:
+    def publish(self, study: Study, consensuses: dict[str, Coding]) -> None:
+        """An article's last adjudication becomes the decision of its consensus, if that was loaded with it."""
+        last = {each.article: each for each in self._given if each.kind == Kind.ADJUDICATE}
+        adjudications = {id(each): consensuses[article] for article, each in last.items() if article in consensuses}
+        if not self.new and not adjudications:
             return
         # People may have decided since the plan was made.
         self._compare()
+        fresh = {*map(id, self.new), *(adjudications.keys() - set(map(id, self._records)))}
+        self.new = [record for record in self._given if id(record) in fresh and 0 < len(record.user) <= 150]
         ids = name_ids(name for record in self.new for name in record.names)
         users = {caseless(user.username): user for user in User.objects.order_by("-id")}
         articles = dict(Article.objects.values_list("identifier", "id"))
@@ -75,11 +81,16 @@ class DecisionsPlan:
         for record in self.new:
             if caseless(record.user) not in users:
                 users[caseless(record.user)] = User.objects.create_user(record.user, imported=True)
+            consensus = adjudications.get(id(record))
+            only_names = record.kind == Kind.ADJUDICATE and not consensus
             decisions.append(
                 Decision(
-                    kind=Kind.SAME if record.kind == Kind.ADJUDICATE else record.kind,
+                    kind=Kind.SAME if only_names else record.kind,
+                    article_id=None if only_names else articles.get(record.article),
+                    consensus=consensus,
                     user=users[caseless(record.user)],
-                    key="load:" + blake2b(repr(record).encode(), digest_size=16).hexdigest(),
+                    key="load:"
+                    + blake2b(repr((record, consensus and consensus.pk)).encode(), digest_size=16).hexdigest(),
                     summary=record.summary,
                     value=record.value,
                     bulk=[[value, _numbered(names, ids)] for value, names in record.bulk],

@@ -8,6 +8,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from curation.actions.load_articles import PlannedArticle, PlannedAuthor, Roster
+from curation.actions.load_consensus import ConsensusPlan
 from curation.actions.load_decisions import DecisionsPlan
 from curation.actions.load_gold import GoldPlan
 from curation.actions.load_h_indices import PlannedHIndices
@@ -30,6 +31,7 @@ class PlannedTie(NamedTuple):
     name: str
     organisation_type: int | None
     fields: Fields
+    span: tuple[int, int] | None = None
 
 
 @dataclass(slots=True)
@@ -73,14 +75,19 @@ class Plan:
         self.closing: list[PlannedArticle] = []
         self.waiting = 0
         self.outcomes = Counter[str]()
-        self._compare(given)
+        self._compare({key: coding for key, coding in given.items() if not coding.record.is_consensus})
+        consensuses = [coding for coding in given.values() if coding.record.is_consensus]
+        self.consensus = ConsensusPlan(consensuses, self.closing, self._problems)
+        self._problems.check()
+        self.notes += self.consensus.notes
         self._add_notes()
         self.h_indices = PlannedHIndices(batch)
         self.notes += self.h_indices.notes
 
     @property
     def reveals_codings(self) -> bool:
-        return bool(self.closing) or any(coding.article.status != Article.Status.OPEN for coding in self.codings)
+        recoded = (coding.article.status != Article.Status.OPEN for coding in self.codings)
+        return bool(self.closing or self.consensus.new) or any(recoded)
 
     def _given_codings(self) -> dict[tuple[PlannedArticle, str], PlannedCoding]:
         given: dict[tuple[PlannedArticle, str], PlannedCoding] = {}
@@ -88,7 +95,9 @@ class Plan:
             if article := self._roster.article(record.article, record.place):
                 ties = self._ties(article, record)
                 coding = PlannedCoding(record, article, ties, digest(ties, record.fields))
-                if (other := given.setdefault((article, record.coder_key), coding)).digest != coding.digest:
+                # An article has one consensus, whoever made it.
+                whose = "" if record.is_consensus else record.coder_key
+                if (other := given.setdefault((article, whose), coding)).digest != coding.digest:
                     message = f"{quoted(record.coder)} codes article {quoted(record.article)} differently at "
                     self._problems.add(record.place, "coder", f"{message}{other.record.place}. Keep one, or join them.")
         return given
@@ -104,7 +113,10 @@ class Plan:
             if author is None and not relationship.about_study:
                 self._authorless.append(Place(record.place.origin, tie.row))
             key = (author, relationship.pk, tie.organisation, name, type_)
-            ties[(*key, *tie.fields.items())] = PlannedTie(*key, tie.fields)
+            if tie.span and tie.span[1] > len(article.statement):
+                message = f"the statement of article {quoted(article.identifier)} ends before {tie.span[1]}."
+                self._problems.add(Place(record.place.origin, tie.row), "span_end", message)
+            ties.setdefault((*key, *tie.fields.items()), PlannedTie(*key, tie.fields, tie.span))
         return list(ties.values())
 
     def _coder_ids(self) -> dict[str, int]:
@@ -174,13 +186,13 @@ class Plan:
 
 
 def digest(ties: Sequence[PlannedTie], fields: Fields) -> str:
-    """The same for two codings that differ only in the order of their rows, or in white space."""
+    """The same for two codings that differ only in the order of their rows, in white space or in spans."""
 
     def plain(fields: Fields) -> list[tuple[str, str]]:
         return sorted((name.casefold(), tidy(value)) for name, value in fields.items())
 
     rows = {
         (author.identifier if author else "", relationship, name, type_ or 0, *(plain(extra) if extra else ()))
-        for author, relationship, _, name, type_, extra in ties
+        for author, relationship, _, name, type_, extra, _ in ties
     }
     return blake2b(json.dumps([sorted(rows), plain(fields)]).encode(), digest_size=16).hexdigest()

@@ -23,6 +23,7 @@ def changes(plan: Plan) -> list[tuple[str, str]]:
         updated = sum(row.id is not None and row.changed for row in rows)
         lines[heading] = _phrase({"new": new, "updated": updated, "unchanged": len(rows) - new - updated})
     lines["Codings"] = _phrase({words: plan.outcomes[outcome] for outcome, words in _CODINGS.items()})
+    lines["Consensus"] = _phrase(plan.consensus.counts)
     lines["h-indices"] = _phrase(plan.h_indices.counts)
     lines["Gold clusters"] = _phrase(plan.gold.counts)
     lines["Decisions"] = _phrase(plan.decisions.counts)
@@ -46,6 +47,7 @@ def outcome(plan: Plan) -> str:
         "article": sum(article.id is None or article.changed for article in plan.articles),
         "author": sum(author.id is None or author.changed for author in authors),
         "coding": sum(plan.outcomes[kind] for kind in (load_plan.NEW, load_plan.CORRECTED, load_plan.BLIND)),
+        "consensus coding": len(plan.consensus.new),
         "h-index value": len(plan.h_indices.rows),
         "gold cluster": len(plan.gold.changed),
         "decision": len(plan.decisions.new),

@@ -94,7 +94,7 @@ class Types:
                 mapped[key] = code
         return mapped
 
-    def _match(self, matches: dict[str, Code], kind: str, spelling: str, place: Place, row: int) -> None:
+    def _match(self, matches: dict[str, Code], kind: str, spelling: str, place: Place, row: int | None) -> None:
         key = (kind, spelling_key(spelling))
         if key not in self._codes and key in self._mapped:
             self._codes[key] = self._mapped[key]

@@ -30,13 +30,15 @@ class AuthorRecord(NamedTuple):
 
 
 class Tie(NamedTuple):
-    row: int
+    row: int | None
     author_identifier: str
     author_name: str
     relationship: str
     organisation: str
     organisation_type: str
     fields: Fields
+    # Where the statement names the organisation, in code points.
+    span: tuple[int, int] | None = None
 
 
 @dataclass(slots=True)
@@ -48,6 +50,10 @@ class CodingRecord:
     ties: list[Tie] = field(default_factory=list)
     # Other cells of its rows that hold no tie.
     fields: Fields = field(default_factory=dict)
+    is_consensus: bool = False
+    # For a consensus, where given: when it was made, and the `coder_key` of each coding that it settles.
+    time: datetime | None = None
+    settles: set[str] | None = None
 
     @property
     def coder_key(self) -> str:
@@ -82,6 +88,8 @@ class DecisionRecord(NamedTuple):
     credits: list[str]
     bulk: list[tuple[str, list[str]]]
     articles: list[str]
+    # The article on whose page it was made.
+    article: str = ""
 
     @property
     def values(self) -> list[tuple[str, list[str]]]:

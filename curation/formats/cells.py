@@ -2,6 +2,9 @@
 
 import re
 import unicodedata
+from datetime import UTC, datetime
+
+Cell = str | int | float | None
 
 # Text that starts with quotes before a trigger is guarded too, or reading could not tell its quote from ours.
 _TRIGGER = r"(?:\s*[=+\-@＝＋－＠]|[\t\r\n])"
@@ -24,6 +27,15 @@ def whole_number(text: str) -> int | None:
     if _NUMBER.fullmatch(plain) and (number := float(plain.replace(",", "."))).is_integer():
         return int(number)
     return None
+
+
+def moment(text: str) -> datetime | None:
+    """A time in ISO 8601, in UTC unless it says otherwise. None for anything else, since 01/02 is ambiguous."""
+    try:
+        time = datetime.fromisoformat(text.strip())
+        return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
+    except (ValueError, OverflowError):
+        return None
 
 
 def guard(text: str) -> str:

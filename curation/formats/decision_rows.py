@@ -1,11 +1,11 @@
 """Read the `decisions` export of another study."""
 
 import json
-from datetime import UTC, datetime
 from typing import Any
 
 from curation.formats import limits
 from curation.formats.batch import Batch, DecisionRecord, TableSummary
+from curation.formats.cells import moment
 from curation.formats.layouts import Layout
 from curation.formats.problems import Place, Problems, quoted
 from curation.formats.tables import Table
@@ -47,12 +47,12 @@ def read_decisions(table: Table, layout: Layout, batch: Batch, problems: Problem
                 lists[column] = [element(each) for each in (given if isinstance(given, list) else [None])]
             except (ValueError, TypeError, RecursionError):
                 problems.add(place, column, f"{quoted(row[column])} is not a list of names as the export writes it.")
-        try:
-            time = datetime.fromisoformat(row["time"].strip())
-        except ValueError:
+        if (time := moment(row["time"])) is None:
             problems.add(place, "time", f"{quoted(row['time'])} is not a time such as 2025-03-31T14:05:00+00:00.")
             continue
         if len(lists) == len(_LISTS):
             said = (tidy(row["user"]), row["kind"].strip().lower(), row["summary"], tidy(row.get("value", "")))
-            batch.decisions.append(DecisionRecord(place, time.replace(tzinfo=time.tzinfo or UTC), *said, **lists))
+            batch.decisions.append(
+                DecisionRecord(place, time, *said, **lists, article=row.get("article_id", "").strip())
+            )
     batch.tables.append(TableSummary(table.origin, layout.kind, count))

@@ -23,7 +23,10 @@ _TIE: Spellings = {
     "relationship": ("relationship type", "relation", "relation type", "type of relationship"),
     "organisation": ("organisation name", "org", "org name", "entity", "company"),
     "organisation_type": ("org type", "type of organisation", "entity type"),
+    "span_start": (),
+    "span_end": (),
 }
+_CONSENSUS: Spellings = {"coder": ("adjudicator", "adjudicated by"), "adjudicated_at": (), "settles": ()}
 SPELLINGS: Spellings = {**_ARTICLE, **_AUTHOR, **_TIE}
 _H_INDEX: Spellings = {
     "author_id": (*_AUTHOR["author_id"], "auid", "id", "author"),
@@ -44,6 +47,7 @@ _DECISIONS: Spellings = dict.fromkeys(
         "bulk",
         "articles",
         "undone_by",
+        "article_id",
     ),
     (),
 )
@@ -62,8 +66,18 @@ AUTHOR_FIELDS = ("affiliation", "orcid")
 # Exported results name articles too, but are not about them.
 _RESULT_COLUMNS = {"namea", "cluster", "decision", "probability"}
 
-KINDS = ("articles", "authors", "flat sheet", "codings", "article fields", "h-indices", "gold", "decisions")
-ARTICLES, AUTHORS, FLAT, CODINGS, FIELDS, H_INDICES, GOLD, DECISIONS = KINDS
+KINDS = (
+    "articles",
+    "authors",
+    "flat sheet",
+    "codings",
+    "consensus",
+    "article fields",
+    "h-indices",
+    "gold",
+    "decisions",
+)
+ARTICLES, AUTHORS, FLAT, CODINGS, CONSENSUS, FIELDS, H_INDICES, GOLD, DECISIONS = KINDS
 
 
 @dataclass(frozen=True)
@@ -97,6 +111,8 @@ def recognise(table: Table) -> Layout:
     if has_ties:
         kind = FLAT if "statement" in found else CODINGS
         wanted = dict(SPELLINGS)
+        if "coder" not in found and "statement" not in found and "coder" in find_columns(table.header, _CONSENSUS):
+            kind, wanted = CONSENSUS, {**SPELLINGS, **_CONSENSUS}
     elif has_authors:
         kind = FLAT if "statement" in found else AUTHORS
         wanted |= {**_AUTHOR, "author_name": ("author", "name")}

@@ -13,12 +13,11 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from curation.errors import Refused
-from curation.formats.cells import guard, pieces
+from curation.formats.cells import Cell as Cell
+from curation.formats.cells import guard
+from curation.formats.xlsx import workbook
 
 ROWS_AT_ONCE = 2_000
-WORKBOOK_ROWS = 1_048_576
-
-Cell = str | int | float | None
 
 
 @dataclass
@@ -67,38 +66,12 @@ def _json_lines(sheet: Sheet) -> Iterator[bytes]:
 
 
 def _workbook(sheet: Sheet) -> Iterator[bytes]:
-    # Slow to import, and most commands never need it.
-    import xlsxwriter
+    def kept(row: Sequence[Cell], echoes: bool) -> list[Any]:
+        # Text cells run nothing, but a quote that looks like a guard must survive being read.
+        cells = [guard(cell) if isinstance(cell, str) and cell[:1] == "'" else cell for cell in row]
+        return [row[0], *cells[1:]] if echoes else cells
 
-    rows = list(islice(sheet.rows, WORKBOOK_ROWS))
-    if len(rows) == WORKBOOK_ROWS:
-        raise Refused(f"A workbook holds {WORKBOOK_ROWS:,} rows, and this table has more. Export it as CSV.")
-    header, continuations = list(sheet.header), {}
-    content = io.BytesIO()
-    with xlsxwriter.Workbook(content, {"in_memory": True, "use_zip64": True}) as workbook:
-        page = workbook.add_worksheet()
-        # Formatted as text, a cell stays text even when somebody edits it.
-        text, heading = workbook.add_format({"num_format": "@"}), workbook.add_format({"num_format": "@", "bold": 1})
-
-        for number, row in enumerate(rows, 1):
-            for column, cell in enumerate(row):
-                if isinstance(cell, int | float):
-                    page.write_number(number, column, cell)
-                elif cell:
-                    # Text cells run nothing, but a quote that looks like a guard must survive being read.
-                    guarded = cell[0] == "'" and not (sheet.echoes and column == 0)
-                    first, *others = pieces(guard(cell) if guarded else cell)
-                    page.write_string(number, column, first, text)
-                    for part, piece in enumerate(others, 1):
-                        if (column, part) not in continuations:
-                            continuations[column, part] = len(header)
-                            header.append(f"{header[column]} (continued {part})")
-                        page.write_string(number, continuations[column, part], piece, text)
-        for column, name in enumerate(header):
-            page.write_string(0, column, guard(name) if name[0] == "'" else name, heading)
-        page.set_column(0, len(header) - 1, 24)
-        page.freeze_panes(1, 0)
-    yield content.getvalue()
+    return workbook(kept(sheet.header, False), (kept(row, sheet.echoes) for row in sheet.rows))
 
 
 FORMATS = {

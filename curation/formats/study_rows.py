@@ -1,11 +1,12 @@
 """Turn one table's rows into records, checking each cell."""
 
+import json
 import re
 from operator import itemgetter
 
 from curation.formats import layouts, limits
 from curation.formats.batch import ArticleRecord, AuthorRecord, Batch, CodingRecord, Fields, TableSummary, Tie
-from curation.formats.cells import whole_number
+from curation.formats.cells import moment, whole_number
 from curation.formats.headers import caseless, fold
 from curation.formats.layouts import Layout
 from curation.formats.problems import BadInput, Place, Problems, quoted
@@ -16,6 +17,7 @@ _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 # pandas writes whole numbers so once their column has a blank, as the study's own ties leave one.
 _FLOATED = re.compile(r"(\d{5,})\.0")
 _NOT_A_CODER = re.compile(r"(?:sheet|tabelle|feuil|hoja|foglio|blad|table)\d*|codings?|data|relations")
+_TIES_ALONE = (layouts.CODINGS, layouts.CONSENSUS)
 _CODERS_REMARKS = re.compile(r"note|comment|remark")
 
 
@@ -38,7 +40,9 @@ class RowReader:
         for number, cells in rows:
             count += 1
             cells.append("")
-            article, statement, author_id, author, position, coder, relationship, organisation, type_ = pick(cells)
+            article, statement, author_id, author, position, coder, relationship, organisation, type_, *span = pick(
+                cells
+            )
             article = self._identifier(number, "article_id", article, limits.IDENTIFIER_CHARACTERS)
             if not article:
                 self._problem(number, "article_id", "this is blank. Every row needs its article's identifier.")
@@ -47,7 +51,7 @@ class RowReader:
                 self._article(number, article, statement, _values(cells, article_fields))
             author_id = self._identifier(number, "author_id", author_id, limits.AUTHOR_IDENTIFIER_CHARACTERS)
             author = author and tidy(self._within(number, "author_name", author, limits.NAME_CHARACTERS, "a name"))
-            if author or (author_id and kind != layouts.CODINGS):
+            if author or (author_id and kind not in _TIES_ALONE):
                 self._author(number, article, author_id, author, position.strip(), _values(cells, author_fields))
             elif kind == layouts.AUTHORS:
                 self._problem(number, "author_name", "an author needs a name or an identifier.")
@@ -55,7 +59,9 @@ class RowReader:
                 self._within(number, "organisation", organisation, limits.NAME_CHARACTERS, "a name")
                 fields = _values(cells, tie_fields)
                 tie = Tie(number, author_id, author, relationship.strip(), organisation, type_.strip(), fields)
-                self._tie(article, coder.strip() or sheet_coder, tie)
+                if any(span):
+                    tie = tie._replace(span=self._span(number, *span))
+                self._tie(article, coder.strip() or sheet_coder, tie, cells)
         self.batch.codings += self.codings.values()
         self.batch.tables.append(TableSummary(table.origin, kind, count))
 
@@ -72,7 +78,9 @@ class RowReader:
         shares: dict[str, dict[str, int]] = {"articles": {}, "authors": {}, "codings": {}}
         for name, index in self.layout.fields.items():
             if self.layout.kind != layouts.FLAT:
-                owner = "articles" if self.layout.kind == layouts.FIELDS else self.layout.kind
+                owner = {layouts.FIELDS: "articles", layouts.CONSENSUS: "codings"}.get(
+                    self.layout.kind, self.layout.kind
+                )
             elif name in layouts.AUTHOR_FIELDS:
                 owner = "authors"
             elif name in layouts.ARTICLE_FIELDS or self._describes_articles(name, index, rows):
@@ -119,16 +127,38 @@ class RowReader:
             rank = whole_number(position) if position else None
             if position and fold(position) not in ("na", "nan") and not 1 <= (rank or 0) <= limits.AUTHORS_PER_ARTICLE:
                 self._problem(number, "position", f"{quoted(position)} is not a place in the byline, such as 1 or 2.")
-            place, kind = Place(self.table.origin, number), self.layout.kind
+            place = Place(self.table.origin, number)
+            kind = layouts.CODINGS if self.layout.kind in _TIES_ALONE else self.layout.kind
             record = AuthorRecord(place, article, identifier, name, rank, fields, kind)
             self.batch.authors.append(record)
 
-    def _tie(self, article: str, coder: str, tie: Tie) -> None:
+    def _span(self, number: int, *cells: str) -> tuple[int, int] | None:
+        if all(fold(cell) in ("", "na", "nan") for cell in cells):
+            return None
+        start, end = map(whole_number, cells)
+        if start is not None and end is not None and start < end:
+            return start, end
+        self._problem(number, "span_start", f"{quoted(' to '.join(cells))} is not a span, such as 0 to 12.")
+        return None
+
+    def _adjudication(self, coding: CodingRecord, cells: list[str]) -> None:
+        time, settles = (cells[self.layout.columns.get(column, -1)].strip() for column in ("adjudicated_at", "settles"))
+        coding.is_consensus, coding.time = True, moment(time)
+        if time and not coding.time:
+            message = f"{quoted(time)} is not a time such as 2025-03-31T14:05:00+00:00."
+            self._problem(coding.place.row, "adjudicated_at", message)
+        try:
+            coders = json.loads(settles or "null")
+            coding.settles = set(map(caseless, coders if isinstance(coders, list) else [None])) if settles else None
+        except (ValueError, TypeError, RecursionError):
+            self._problem(coding.place.row, "settles", f'{quoted(settles)} is not a list of coders, such as ["ana"].')
+
+    def _tie(self, article: str, coder: str, tie: Tie, cells: list[str]) -> None:
         if not tie.relationship and (tie.organisation.strip() or tie.organisation_type):
             self._problem(tie.row, "relationship", "this is blank, but the row has an organisation or its type.")
         if not coder:
             # A flat sheet may list articles and authors that nobody has coded yet.
-            if tie.relationship or self.layout.kind == layouts.CODINGS:
+            if tie.relationship or self.layout.kind in _TIES_ALONE:
                 self._problem(tie.row, "coder", "this is blank. Every coded row needs its coder.")
             return
         key = (article, caseless(coder))
@@ -136,6 +166,8 @@ class RowReader:
             self._within(tie.row, "coder", coder, limits.CODER_CHARACTERS, "a coder's name")
             place = Place(self.table.origin, tie.row)
             coding = self.codings[key] = CodingRecord(place, self.file, article, tidy(coder))
+            if self.layout.kind == layouts.CONSENSUS:
+                self._adjudication(coding, cells)
         if tie.relationship:
             coding.ties.append(tie)
             return
@@ -154,12 +186,12 @@ class RowReader:
             self.identifiers[column, cell] = identifier
         return identifier
 
-    def _within(self, number: int, column: str, text: str, limit: int, what: str) -> str:
+    def _within(self, number: int | None, column: str, text: str, limit: int, what: str) -> str:
         if len(text) > limit:
             self._problem(number, column, limits.too_long(text, limit, what))
         return text
 
-    def _problem(self, number: int, column: str, message: str) -> None:
+    def _problem(self, number: int | None, column: str, message: str) -> None:
         index = self.layout.columns.get(column)
         self.problems.add(
             Place(self.table.origin, number), column if index is None else self.table.header[index], message

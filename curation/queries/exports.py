@@ -11,51 +11,27 @@ from curation.formats.graphs import GRAPH_FORMATS
 from curation.formats.output import FORMATS, Cell, Format, Sheet
 from curation.formats.problems import counted
 from curation.models import Article, Author, Code, Decision, Dyad, HIndex, Name, Study, User
+from curation.queries.coding_exports import codings, consensus, field_cells, field_names
 from curation.queries.crediting import Crediting
 from curation.queries.gold import gold_sheet, unfinished_left_out
 from curation.queries.provisional import article_statuses, provisional
 from curation.queries.settled import settled_ties
-from curation.queries.visible import visible_codings, visible_names, visible_relations
+from curation.queries.visible import visible_names
 
 
 def articles() -> Sheet:
-    names = _field_names(Article.objects.values_list("fields", flat=True))
+    names = field_names(Article.objects.values_list("fields", flat=True))
     rows = Article.objects.order_by("id").values_list("identifier", "statement", "fields").iterator()
-    return Sheet(["article_id", "statement", *names], ([*row, *_field_cells(names, fields)] for *row, fields in rows))
+    return Sheet(["article_id", "statement", *names], ([*row, *field_cells(names, fields)] for *row, fields in rows))
 
 
 def authors() -> Sheet:
-    names = _field_names(Author.objects.exclude(fields={}).values_list("fields", flat=True))
+    names = field_names(Author.objects.exclude(fields={}).values_list("fields", flat=True))
     position = ["position"] if Author.objects.filter(position__isnull=False).exists() else []
     columns = ["article__identifier", "identifier", "name", *position, "fields"]
     rows = Author.objects.order_by("article_id", "id").values_list(*columns).iterator()
     header = ["article_id", "author_id", "author_name", *position, *names]
-    return Sheet(header, ([*row, *_field_cells(names, fields)] for *row, fields in rows))
-
-
-def codings() -> Sheet:
-    originals = visible_codings().filter(is_consensus=False)
-    remarks = dict(originals.exclude(fields={}).values_list("id", "fields"))
-    relations = visible_relations().filter(coding__is_consensus=False)
-    extras = dict(relations.exclude(fields={}).values_list("id", "fields"))
-    names = _field_names([*remarks.values(), *extras.values()])
-    keys = dict(Code.objects.values_list("id", "key"))
-    # One query, so that a coding superseded meanwhile cannot appear as one that declares nothing.
-    joined = originals.order_by("article_id", "coder__username", "relations__id").values_list(
-        "id", "article__identifier", "coder__username", "relations__id", "relations__author__identifier",
-        "relations__relationship_id", "relations__typed", "relations__organisation_type_id",
-    )  # fmt: skip
-
-    def rows() -> Iterator[list[Cell]]:
-        for coding, article, coder, relation, author, relationship, typed, type_ in joined.iterator():
-            if relation is None or coding in remarks:
-                yield [article, coder, "", "", "", "", *_field_cells(names, remarks.pop(coding, {}))]
-            if relation is not None:
-                tie = [author or "", keys[relationship], typed, keys.get(type_, "")]
-                yield [article, coder, *tie, *_field_cells(names, extras.get(relation, {}))]
-
-    header = ["article_id", "coder", "author_id", "relationship", "organisation", "organisation_type", *names]
-    return Sheet(header, rows())
+    return Sheet(header, ([*row, *field_cells(names, fields)] for *row, fields in rows))
 
 
 def h_indices() -> Sheet:
@@ -194,20 +170,8 @@ EXPORTS = {
     "codings": Export(
         "Each coder's own relations as typed, before adjudication. Loads back.", codings, [_open_left_out]
     ),
+    "consensus": Export("The relations that adjudication settled. Loads back, with the codings.", consensus),
 }
-
-
-def _field_names(rows: Iterable[dict[str, str]]) -> list[str]:
-    """Sorted, and once for names that differ only in case, since a header cannot have both."""
-    names = sorted({name for fields in rows for name in fields}, reverse=True)
-    return [name for _, name in sorted({name.casefold(): name for name in names}.items())]
-
-
-def _field_cells(names: list[str], fields: dict[str, str]) -> list[str]:
-    if not fields:
-        return [""] * len(names)
-    folded = {name.casefold(): value for name, value in fields.items()}
-    return [folded.get(name.casefold(), "") for name in names]
 
 
 def _by_id(rows: Iterable[tuple[Any, ...]]) -> dict[int | None, tuple[Any, ...]]:

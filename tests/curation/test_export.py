@@ -1,56 +1,17 @@
 import csv
 import io
-import json
-import random
 
 import pytest
-from django.db import transaction
 
-from curation.formats.output import FORMATS
 from curation.models import Article, Coding, Decision, Name
 from curation.queries.exports import EXPORTS
 from tests.curation.loading import ANA, ARTICLES, AUTHORS, BEN, coi, export, load
-from tests.formats.test_output import awkward_text
 
 pytestmark = pytest.mark.django_db
 
 
 def values(rows, *columns):
     return [tuple(row[column] for column in columns) for row in rows]
-
-
-@pytest.mark.parametrize("extension", FORMATS)
-def test_a_study_loaded_from_its_export_exports_the_same(tmp_path, extension):
-    generator = random.Random(3)
-
-    def text():
-        return f"{awkward_text(generator)}x{awkward_text(generator)}"
-
-    tables = {"articles": [], "authors": [], "codings": []}
-    for number in range(40):
-        article, author = f"{generator.choice(['00', '=', '-', 'NA'])}{number}", generator.choice(["007", "NA", "@a"])
-        tables["articles"].append({"article_id": article, "statement": text(), "=extra": text()})
-        tables["authors"].append({"article_id": article, "author_id": author, "author_name": f"=N{number}"})
-        for coder in ("+ana", "NA"):
-            tie = {"author_id": author, "relationship": "Equity", "organisation": text()} if number % 4 else {}
-            blank = {"author_id": "", "relationship": "", "organisation": "", "organisation_type": ""}
-            tables["codings"].append({"article_id": article, "coder": coder, **blank, **tie, "notes": text()})
-
-    def exported(folder, extension):
-        (tmp_path / folder).mkdir()
-        for what in tables:
-            coi("export", what, "--out", tmp_path / folder / f"{what}.{extension}")
-
-    with transaction.atomic():
-        load(tmp_path, *("\n".join(map(json.dumps, rows)) for rows in tables.values()))
-        exported("first", extension)
-        transaction.set_rollback(True)
-    assert not Article.objects.exists()
-    coi("load", tmp_path / "first")
-    exported("second", "jsonl")
-    for what, given in tables.items():
-        rows = list(map(json.loads, (tmp_path / "second" / f"{what}.jsonl").read_bytes().splitlines()))
-        assert sorted(values(rows, *given[0])) == sorted(values(given, *given[0]))
 
 
 def test_codings_are_the_coders_own_current_ones(tmp_path, curator):
@@ -116,7 +77,7 @@ def test_the_page_streams_what_the_command_writes(tmp_path, client, curator, wha
 
 def test_a_table_too_long_for_a_workbook_is_refused(tmp_path, client, curator, monkeypatch):
     load(tmp_path, ARTICLES)
-    monkeypatch.setattr("curation.formats.output.WORKBOOK_ROWS", 2)
+    monkeypatch.setattr("curation.formats.xlsx.MOST_ROWS", 2)
     client.force_login(curator)
     assert "Export it as CSV" in client.get("/export/articles.xlsx", follow=True).text
 

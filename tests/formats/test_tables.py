@@ -102,7 +102,7 @@ TOP = ",".join(HEADER) + "\n"
     "content, message",
     [
         ("", "team.csv: the file is empty"),
-        ("a,b\n1,2\n", "not a table of articles, authors, codings or h-indices"),
+        ("a,b\n1,2\n", "not a table of articles, authors, codings"),
         (b"%PDF-1.4\n\x00\x01", "line 2: this holds bytes that are not text"),
         (workbook({"Sheet1": [HEADER]})[:900], "not a workbook that can be read"),
         (workbook({"Sheet1": [HEADER]}, lambda sheet: sheet.write("XFD1048576", "x")), "reaches to cell XFD1048576"),
@@ -163,7 +163,7 @@ def test_unknown_kinds_are_skipped_only_inside_a_folder(tmp_path):
     (tmp_path / "pairs.csv").write_text("article_id,name_a,name_b\nA1,x,y\n")
     (tmp_path / "protocol.pdf").write_bytes(b"%PDF")
     skipped = sorted(reason.split(":")[0] for reason in read_paths([tmp_path]).skipped)
-    assert skipped == ["h_index.csv", "pairs.csv", "protocol.pdf"]
+    assert skipped == ["pairs.csv", "protocol.pdf"]
     with pytest.raises(BadInput, match=r"pairs\.csv: this is not a table"):
         read_paths([tmp_path, tmp_path / "pairs.csv"])
 
