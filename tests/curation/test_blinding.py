@@ -1,21 +1,27 @@
-"""Walks every page and export while an article is open."""
+"""Walks every page, form and export as each role, while articles are open."""
 
-from io import BytesIO
-from zipfile import ZipFile, is_zipfile
+from io import StringIO
 
 import pytest
-from django.urls import get_resolver
+from django.core.files.uploadedfile import SimpleUploadedFile
 
-from curation.models import Article, Name
+from curation.actions.uploads import store_upload
+from curation.management.commands.demo import Command as Demo
+from curation.models import Assignment, Author, Coding, Name
 from curation.queries.exports import EXPORTS
-from tests.curation.loading import export
+from tests.curation.desk import article, client_of, entry, load_articles, save_draft, screen, store, submit
+from tests.curation.loading import ARTICLES, export
 from tests.curation.study import load_codings, name, post, recluster, status
-from tests.site.test_access import routes
+from tests.curation.walk import Walk, patterns
 
 SECRET = "Hushmere"
+# Forms that start the jobs whose pages the demo lacks.
+JOBS = {"/jobs/retrain/": {}, "/models/compare/": {}, "/agreement/update/": {}}
+# Addresses that only a script asks for.
+UNLINKED = ["/decide/undo/", "/code/names/?q=hush", "/gold/sentences/?name=1", "/gold/1/searched/?q=hush"]
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
 def study(tmp_path, coder):
     load_codings(tmp_path, [("CLOSED", "ana", "Zorvane"), ("CLOSED", "ben", "Quillotex")])
     load_codings(tmp_path, [("OPEN", "coder", "Zorvane")], options=["--require", 2])
@@ -24,37 +30,66 @@ def study(tmp_path, coder):
     recluster()
 
 
-def text_of(content):
-    if is_zipfile(BytesIO(content)):
-        with ZipFile(BytesIO(content)) as archive:
-            content = b"".join(map(archive.read, archive.namelist()))
-    return content.decode()
+def code_in_secret(user):
+    """Every kind of work that must stay with its coder. Returns the ids under which it could be asked for."""
+    client = client_of(user)
+    for identifier in ("PRACTICE-1", "PRACTICE-2", "NEW-20"):
+        tie = entry(identifier, f"{SECRET} {identifier}", author=None, new_author=f"{SECRET}, Added")
+        assert (
+            submit(client, screen(client, article=article(identifier).pk), tie, note=f"{SECRET} note").status_code
+            == 200
+        )
+    for identifier in ("NEW-19", "DEMO-001"):
+        assert save_draft(client, screen(client, article=article(identifier).pk), {"typed": SECRET}).status_code == 200
+    articles = Assignment.objects.filter(coder=user).values_list("article_id", flat=True)
+    return list(articles), list(Name.objects.filter(text__startswith=SECRET).values_list("id", flat=True))
 
 
-def everything_shown(client):
-    ids = {*Article.objects.values_list("id", flat=True), *Name.objects.values_list("id", flat=True)}
-    for url, _ in routes(get_resolver().url_patterns):
-        for each in ids:
-            query = {"q": "hush", "name": each, "article": each}
-            for address, parameters in ((url, {}), (url.replace("/1/", f"/{each}/"), query)):
-                response = client.get(address, parameters, follow=True)
-                assert response.status_code < 500, address
-                yield address, text_of(response.getvalue())
+def test_no_route_shows_another_persons_work(coder, other_coder, curator, admin, run_jobs):
+    Demo(stdout=StringIO()).build()
+    # One practice article has a curator's consensus, and the other the majority's.
+    Coding.objects.filter(article=article("PRACTICE-2")).update(current=False)
+    articles, names = code_in_secret(coder)
+    for user in (other_coder, curator, admin):
+        store(user, "PRACTICE-1")
+        store(user, "PRACTICE-2")
+    # Jobs run afterwards, so that whatever they store had its chance to take something in.
+    recluster()
+    for address, form in JOBS.items():
+        assert client_of(admin).post(address, form).status_code < 400, address
+        run_jobs()
+    store_upload(admin, [SimpleUploadedFile("articles.csv", ARTICLES.encode())])
+
+    added = Author.at_desk.get(article=article("NEW-20"), added=True).identifier
+    queries = [{"q": "hush", "name": names[-1], "article": articles[-1], "study": article("NEW-20").pk}]
+    starts = [f"/code/?article={pk}{more}" for pk in articles for more in ("", "&consensus=1")]
+    starts += [f"/adjudicate/?article={pk}" for pk in articles] + [f"/clusters/?name={pk}" for pk in names]
+    starts += [f"/author/?id={added}", f"/articles/?author={added}", *UNLINKED]
+    reached = set()
+    for user in (other_coder, curator, admin):
+        walk = Walk(client_of(user)).run([1, *articles, *names], queries, starts)
+        shown = {address: text for address, text in walk.answers.items() if added not in address}
+        assert [address for address, text in shown.items() if SECRET.lower() in text.lower()] == []
+        assert not any("NEW-20" in text for address, text in walk.answers.items() if added in address)
+        reached |= walk.reached
+
+    guarded = {route for route, pattern in patterns() if not getattr(pattern.callback, "is_public", False)}
+    assert guarded - reached == set(), "Make the demo link to these routes, or add to JOBS or UNLINKED."
+
+    # The same walk does find the work where it belongs.
+    own = Walk(client_of(coder)).run([article("NEW-20").pk], [], starts).answers
+    showing = {address for address, text in own.items() if SECRET in text}
+    assert showing >= {f"/articles/{article('NEW-20').pk}/", *(f"/code/?article={pk}" for pk in articles)}
 
 
-@pytest.mark.parametrize("role", ["other_coder", "curator", "admin"])
-def test_no_page_shows_an_open_coding(request, client, role):
-    client.force_login(request.getfixturevalue(role))
-    assert [url for url, page in everything_shown(client) if SECRET in page] == []
+def test_no_export_changes_when_an_open_article_is_coded(tmp_path, study, other_coder):
+    load_articles(tmp_path, ["NEXT"])
+    before = {what: export(tmp_path, what) for what in EXPORTS}
+    store(other_coder, "NEXT", "Zorvane", entry("NEXT", "Quillotex", author=None, kind="academic", new_author="Cedar"))
+    assert {what: export(tmp_path, what) for what in EXPORTS} == before
 
 
-def test_its_own_coder_sees_it_on_the_article_alone(client, coder):
-    client.force_login(coder)
-    showing = {url for url, page in everything_shown(client) if SECRET in page}
-    assert showing == {Article.objects.get(identifier="OPEN").get_absolute_url()}
-
-
-def test_no_export_count_or_action_knows_of_it(tmp_path, client, admin):
+def test_no_export_count_or_action_knows_of_it(study, tmp_path, client, admin):
     assert not any(SECRET in str(export(tmp_path, what)) for what in EXPORTS)
     assert name("Zorvane").uses == 1
     client.force_login(admin)
@@ -62,6 +97,6 @@ def test_no_export_count_or_action_knows_of_it(tmp_path, client, admin):
     assert refused.status_code == 400 and SECRET not in refused.text
 
 
-def test_it_shows_once_the_second_coding_comes(tmp_path):
+def test_it_shows_once_the_second_coding_comes(study, tmp_path):
     load_codings(tmp_path, [("OPEN", "ben", "Zorvane")])
     assert status("OPEN") == "disputed" and name(SECRET).cluster and name("Zorvane").uses == 2

@@ -1,0 +1,81 @@
+"""Asks for every route as one person: each address that a page links to, and each that could be guessed from an id."""
+
+import html
+import io
+import re
+import zipfile
+from collections import Counter, deque
+from urllib.parse import parse_qs, urlencode, urljoin, urlsplit
+
+from django.db import transaction
+from django.urls import Resolver404, URLResolver, get_resolver, resolve
+
+LINK = re.compile(r'(?:href|src|action|hx-get|hx-post|data-url)="([^"#]+)')
+# Of addresses that differ only in ids or in their parameters' values, this many are followed.
+ALIKE = 2
+
+
+def patterns(among=None, prefix=""):
+    for each in get_resolver().url_patterns if among is None else among:
+        if isinstance(each, URLResolver):
+            yield from patterns(each.url_patterns, prefix + str(each.pattern))
+        else:
+            yield prefix + str(each.pattern), each
+
+
+def readable(content):
+    """Workbooks and bundles are archives."""
+    if not zipfile.is_zipfile(io.BytesIO(content)):
+        return content.decode(errors="replace")
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return "\n".join(readable(archive.read(name)) for name in archive.namelist())
+
+
+class Walk:
+    def __init__(self, client):
+        self.client = client
+        self.answers = {}
+        # The routes that gave their real answer: a page or file, or the outcome of a form.
+        self.reached = set()
+        self._alike = Counter()
+
+    def run(self, ids, queries, starts):
+        """`ids` are tried in every route that takes one, and `queries` on every route."""
+        waiting = deque(starts)
+        for route, pattern in patterns():
+            if not getattr(pattern.callback, "is_public", False):
+                paths = dict.fromkeys("/" + re.sub(r"<[^>]+>", str(each), route) for each in ids)
+                waiting.extend(paths)
+                waiting.extend(f"{next(iter(paths))}?{urlencode(query)}" for query in queries)
+        while waiting:
+            if (address := waiting.popleft()) not in self.answers:
+                waiting.extend(filter(self._is_new, self._visit(address)))
+        return self
+
+    def _visit(self, address):
+        response = self.client.get(address)
+        expected = (200, 204)
+        if response.status_code == 405:
+            # An empty form is enough to see what a write answers. What it changed is taken back.
+            with transaction.atomic():
+                response, expected = self.client.post(address), (200, 204, 302, 400)
+                transaction.set_rollback(True)
+        assert response.status_code < 500, address
+        text = self.answers[address] = readable(response.getvalue())
+        if response.status_code in expected:
+            self.reached.add(resolve(urlsplit(address).path).route)
+        links = [html.unescape(link) for link in LINK.findall(text)] + [response.get("Location", "")]
+        return [urljoin(address, link) for link in links if link]
+
+    def _is_new(self, address):
+        parts = urlsplit(address)
+        try:
+            match = resolve(parts.path)
+        except Resolver404:
+            return False
+        if parts.netloc or getattr(match.func, "is_public", False):
+            return False
+        words = tuple(value for value in match.kwargs.values() if isinstance(value, str))
+        kind = (match.route, words, *sorted(parse_qs(parts.query)))
+        self._alike[kind] += 1
+        return self._alike[kind] <= ALIKE
