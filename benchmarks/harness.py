@@ -1,5 +1,6 @@
 """What the timing scripts share: a scratch study, timed commands, and timed requests."""
 
+import gc
 import os
 import statistics
 import subprocess
@@ -55,6 +56,8 @@ class Visitor:
     """An admin's browser, without the network: every middleware, query and template runs."""
 
     def __init__(self) -> None:
+        # As the `coi` entry point sets it for the server.
+        gc.set_threshold(100_000)
         django.setup()
         from curation.models import Role, User
 

@@ -14,6 +14,7 @@ from curation.actions.load_plan import Plan
 from curation.actions.load_types import Mapping
 from curation.actions.recount import name_ids
 from curation.actions.settle import take_in
+from curation.actions.store_coding import OPEN, close_full
 from curation.actions.writing import insert_in_chunks, study_transaction, update_rows
 from curation.formats.batch import Batch
 from curation.jobs import Execution
@@ -69,6 +70,11 @@ class _Writer:
         earlier = Coding.objects.filter(article=OuterRef("article"), coder=OuterRef("coder"))
         corrections = Coding.with_staged.filter(Exists(earlier), staged_by=self.job)
         corrections.exclude(article__status=Article.Status.OPEN).update(blind=False)
+        # People go on coding while a load runs, so what it supersedes and closes is settled here and not in the plan.
+        loaded = Coding.with_staged.filter(article=OuterRef("article"), coder=OuterRef("coder"), staged_by=self.job)
+        coded = {coding.article.id for coding in plan.codings if coding.article.id}
+        Coding.objects.filter(Exists(loaded), article_id__among=coded, is_consensus=False).update(current=False)
+        recoded = set(Article.objects.filter(id__among=coded).exclude(status=OPEN).values_list("id", flat=True))
         HIndex.objects.filter(id__among=plan.h_indices.replaced).delete()
         for model in (Article, Author, Coding, HIndex):
             model.with_staged.filter(staged_by=self.job).update(staged_by=None)
@@ -76,18 +82,21 @@ class _Writer:
         update_rows(Article, ["statement", "fields", "required_codings"], articles)
         authors = [a for article in plan.articles for a in article.authors.values() if a.id and a.changed]
         update_rows(Author, ["name", "position", "fields"], [(a.name, a.position, a.fields, a.id) for a in authors])
-        Coding.objects.filter(id__among=[c.supersedes for c in plan.codings if c.supersedes]).update(current=False)
+        listed = [a.id for article in plan.articles for a in article.authors.values() if a.id and a.listed_at]
+        once_added = Author.at_desk.filter(id__among=listed, added=True)
+        once_added.filter(article__desk_only=False).update(desk_only=False)
+        once_added.update(added=False)
         closing = [self.article_ids[article.identifier] for article in plan.closing]
         Article.objects.filter(id__among=closing).update(status=Article.Status.SINGLE)
         self.consensuses = plan.consensus.publish(self.consensus_ids, self.article_ids)
 
         add_aliases(study, self.execution.job.started_by, plan.types.aliases)
-        study.data_version += plan.reveals_codings
-        study.save(update_fields=["data_version"])
-        if plan.reveals_codings:
-            recoded = (coding.article.id for coding in plan.codings if coding.article.status != Article.Status.OPEN)
-            adjudicated = (coding.article_id for coding in self.consensuses.values())
-            take_in(study, {article for article in (*closing, *recoded, *adjudicated) if article})
+        adjudicated = (coding.article_id for coding in self.consensuses.values())
+        if revealed := {article for article in (*closing, *recoded, *adjudicated) if article}:
+            study.data_version += 1
+            study.save(update_fields=["data_version"])
+            take_in(study, revealed)
+        close_full(study, coded)
 
     def _stage_articles(self) -> None:
         new = [article for article in self.plan.articles if article.id is None]

@@ -8,7 +8,7 @@ from curation.formats import layouts, limits
 from curation.formats.batch import ArticleRecord, AuthorRecord, Batch, Fields, Tie
 from curation.formats.headers import fold
 from curation.formats.problems import Place, Problems, quoted
-from curation.models import Article, Author, Coding
+from curation.models import Article, Assignment, Author, Coding
 from linking.names.normalise import tidy
 
 IDENTIFIERS_AT_ONCE = 5_000
@@ -51,6 +51,8 @@ class Roster:
         self._read_stored({*batch.articles, *(a.article for a in batch.authors), *(c.article for c in batch.codings)})
         stored = [article.id for article in self.articles.values()]
         self._coded = set(Coding.objects.filter(article_id__among=stored).values_list("article_id", flat=True))
+        # A draft points into the statement too.
+        self._coded.update(Assignment.objects.filter(draft__isnull=False).values_list("article_id", flat=True))
         for identifier, article in batch.articles.items():
             self._add_article(identifier, article)
         # Those with identifiers first, so that a name alone finds its author wherever that one is listed.

@@ -1,5 +1,6 @@
 """What the Code screen is given of one article."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -20,8 +21,10 @@ def describe(article: Article) -> dict[str, Any]:
     """The statement, its authors and where it names them, and the codebook."""
     # An author whom a coder added is part of that coder's blind work until the article closes.
     listed = Author.at_desk.filter(Q(added=False) | Q(desk_only=False), article=article).order_by("position", "id")
-    authors = [(pk, name or identifier) for pk, name, identifier in listed.values_list("id", "name", "identifier")]
-    finder, surviving = AuthorList([name for _, name in authors]), surviving_ids()
+    rows = list(listed.values_list("id", "name", "identifier"))
+    namesakes = Counter(name for _, name, _ in rows)
+    authors = [(pk, name or identifier, identifier if namesakes[name] > 1 else "") for pk, name, identifier in rows]
+    finder, surviving = AuthorList([author[1] for author in authors]), surviving_ids()
     columns = ("id", "kind", "label", "definition", "examples", "aliases", "about_study", "retired")
     return {
         "article": article.pk,
@@ -61,5 +64,6 @@ def _by_name_if_hidden(article_id: int, entries: Iterable[Entry]) -> list[Entry]
 
 
 def settled_names(typed: str) -> list[str]:
-    """Names from closed articles, the most used first."""
-    return list(matching_names(typed).values_list("text", flat=True)[:NAMES_OFFERED]) if typed else []
+    """The organisations of the most used names that match. The names themselves would offer other coders' slips."""
+    found = matching_names(typed).filter(cluster__isnull=False).values_list("cluster__canonical_name", flat=True)
+    return list(dict.fromkeys(found[: 10 * NAMES_OFFERED]))[:NAMES_OFFERED] if typed else []

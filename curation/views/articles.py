@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path
 
-from curation.models import Article, Role
+from curation.models import Article, Author, Role
 from curation.queries.history import history
 from curation.queries.search import matching_articles, matching_names
 from curation.queries.sentences import sentence_of
@@ -20,7 +20,7 @@ def _listing(request: SignedInRequest, size: int) -> dict[str, object]:
     if status := text(request, "status"):
         articles = articles.filter(status=status)
     if author := text(request, "author"):
-        articles = articles.filter(authors__identifier=author, authors__staged_by__isnull=True)
+        articles = articles.filter(id__in=Author.objects.filter(identifier=author).values("article_id"))
     # The ids are read once, since counting and slicing would each search every statement.
     page = page_of(request, list(articles.values_list("id", flat=True)), size)
     shown = Article.objects.filter(id__among=page).order_by("id")

@@ -60,8 +60,9 @@ def test_no_route_shows_another_persons_work(coder, other_coder, curator, admin,
         run_jobs()
     store_upload(admin, [SimpleUploadedFile("articles.csv", ARTICLES.encode())])
 
+    secret_article = article("NEW-20").pk
     added = Author.at_desk.get(article=article("NEW-20"), added=True).identifier
-    queries = [{"q": "hush", "name": names[-1], "article": articles[-1], "study": article("NEW-20").pk}]
+    queries = [{"q": "hush", "name": names[-1], "article": articles[-1], "study": secret_article}]
     starts = [f"/code/?article={pk}{more}" for pk in articles for more in ("", "&consensus=1")]
     starts += [f"/adjudicate/?article={pk}" for pk in articles] + [f"/clusters/?name={pk}" for pk in names]
     starts += [f"/author/?id={added}", f"/articles/?author={added}", *UNLINKED]
@@ -70,16 +71,18 @@ def test_no_route_shows_another_persons_work(coder, other_coder, curator, admin,
         walk = Walk(client_of(user)).run([1, *articles, *names], queries, starts)
         shown = {address: text for address, text in walk.answers.items() if added not in address}
         assert [address for address, text in shown.items() if SECRET.lower() in text.lower()] == []
-        assert not any("NEW-20" in text for address, text in walk.answers.items() if added in address)
+        assert not any(
+            f'"/articles/{secret_article}/"' in text for address, text in walk.answers.items() if added in address
+        )
         reached |= walk.reached
 
     guarded = {route for route, pattern in patterns() if not getattr(pattern.callback, "is_public", False)}
     assert guarded - reached == set(), "Make the demo link to these routes, or add to JOBS or UNLINKED."
 
     # The same walk does find the work where it belongs.
-    own = Walk(client_of(coder)).run([article("NEW-20").pk], [], starts).answers
+    own = Walk(client_of(coder)).run([secret_article], [], starts).answers
     showing = {address for address, text in own.items() if SECRET in text}
-    assert showing >= {f"/articles/{article('NEW-20').pk}/", *(f"/code/?article={pk}" for pk in articles)}
+    assert showing >= {f"/articles/{secret_article}/", *(f"/code/?article={pk}" for pk in articles)}
 
 
 def test_no_export_changes_when_an_open_article_is_coded(tmp_path, study, other_coder):

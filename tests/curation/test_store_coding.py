@@ -6,6 +6,7 @@ from random import Random
 import pytest
 from django.utils import timezone
 
+from curation.actions import load
 from curation.actions.dyads import answer_dyad
 from curation.actions.recount import recount
 from curation.actions.settle import follow_decisions
@@ -105,3 +106,12 @@ def test_a_recluster_is_queued_when_enough_has_come(tmp_path, coder, other_coder
         store(other_coder, identifier, "Zorvane")
         follow_coding.recluster_if_due()
         assert Job.objects.filter(kind="recluster").count() == queued
+
+
+@pytest.mark.parametrize(("meanwhile", "ends"), [("coder", "open"), ("other_coder", "disputed")])
+def test_a_coding_that_arrives_during_a_load_is_counted(request, tmp_path, monkeypatch, coder, meanwhile, ends):
+    load_articles(tmp_path, "A")
+    stage, user = load._Writer.stage, request.getfixturevalue(meanwhile)
+    monkeypatch.setattr(load._Writer, "stage", lambda writer: (stage(writer), store(user, "A", "Quillotex")))
+    load_codings(tmp_path, [("A", "coder", "Zorvane")], options=["--require", 2])
+    assert status("A") == ends and Coding.objects.filter(coder=coder, current=True).count() == 1

@@ -1,5 +1,5 @@
 // The article on screen, indexed for lookups. The server counts offsets in code points, and the browser in UTF-16 units.
-import { ALL, isNew, NEW, STUDY, UNNAMED_AUTHORS } from "./relations.js";
+import { ALL, isNew, NEW, STUDY } from "./relations.js";
 
 export const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 export const wordsOf = (text) => fold(text).split(/[^\p{L}\p{N}]+/u).filter(Boolean);
@@ -10,7 +10,7 @@ export class Article {
   constructor(data) {
     this.text = data.statement;
     this.wide = [...this.text.matchAll(/[\u{10000}-\u{10ffff}]/gu)].map((found) => found.index);
-    this.authors = data.authors.map(([id, name, surname, initials]) => ({ id, name, surname, initials, words: wordsOf(name), written: new Set() }));
+    this.authors = data.authors.map(([id, name, identifier, surname, initials]) => ({ id, name, identifier, surname, initials, words: wordsOf(name), written: new Set() }));
     this.authorById = new Map(this.authors.map((author) => [author.id, author]));
     this.mentions = data.mentions.map(([start, end, ids]) => ({ span: this.inUnits([start, end]), ids }));
     this.mentionsOf = new Map();
@@ -31,7 +31,7 @@ export class Article {
   code = (id) => this.codes.get(this.codes.get(id)?.survivor);
 
   nameOf(subject) {
-    const special = { [STUDY]: "The study", [ALL]: "All authors", [UNNAMED_AUTHORS]: "Authors it does not name" }[subject];
+    const special = { [STUDY]: "The study", [ALL]: "All authors" }[subject];
     return special ?? (isNew(subject) ? `${subject.slice(NEW.length)} (added)` : this.authorById.get(subject).name);
   }
 

@@ -7,6 +7,7 @@ import { Article } from "./article.js";
 import { Draft } from "./draft.js";
 import { attach, choose, completeAll, emptyEntry, focus, isStarted, missingPart, openMenu, paintEntry } from "./entry.js";
 import { mark, reveal, selected, tidied } from "./marks.js";
+import { authorOption } from "./options.js";
 import { expand, forServer, fromServer, gather, keyOf, newId, sizeOf, STUDY, subjectsOf } from "./relations.js";
 import { paintRows } from "./rows.js";
 
@@ -75,7 +76,7 @@ function add() {
   const groups = state.groups.some((group) => group.id === editing) ? state.groups.flatMap((group) => (group.id === editing ? made : group)) : [...state.groups, ...made];
   const total = groups.reduce((sum, group) => sum + sizeOf(group, article), 0);
   if (total > data.most_relations) return toast(`A coding can have at most ${counted(data.most_relations, "relation")}.`, { error: true }), false;
-  if (made.some((group) => !sizeOf(group, article))) return toast("No author fits that subject.", { error: true }), false;
+  if (made.some((group) => !sizeOf(group, article))) return toast("This article lists no authors. Type a name to add one.", { error: true }), false;
   draft.remember();
   Object.assign(state, { groups, answered: editing ? [...state.answered, editing] : state.answered });
   state.entry = editing ? emptyEntry() : { ...emptyEntry(), who, how, kept: ["who", "how"] };
@@ -177,7 +178,7 @@ function takeSelection() {
   const mention = article.mentions.find((each) => each.span[0] <= start && end <= each.span[1]);
   // Selected, a surname is an organisation like any other text.
   if (mention && !span) {
-    if (mention.ids.length > 1) return focus("who"), openMenu("who", mention.ids.map((value) => ({ value, label: article.nameOf(value), hint: "one of several that fit" })));
+    if (mention.ids.length > 1) return focus("who"), openMenu("who", mention.ids.map((id) => authorOption(article, id)));
     choose("who", mention.ids[0]);
     focus("how");
     if (!draft.state.entry.how.length) openMenu("how");
@@ -197,7 +198,8 @@ function takeSelection() {
 function correctsSuggestion(text, [start, end]) {
   const touched = expand(waiting(), article).filter((relation) => spanOf(relation)?.[0] < end && start < spanOf(relation)[1]);
   const [was, ...others] = new Set(touched.map((relation) => relation.text));
-  if (!was || was === text || others.length) return false;
+  const takesInOthers = was && text.split(/[,;]/).length > was.split(/[,;]/).length;
+  if (!was || was === text || others.length || takesInOthers) return false;
   draft.remember();
   const { state } = draft;
   state.respelt = [...state.respelt.map(([first, now]) => [first, now === was ? text : now]), [was, text]];

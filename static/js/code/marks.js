@@ -11,7 +11,7 @@ function rangeOf([start, end]) {
 }
 
 export function mark(name, spans) {
-  const distinct = new Map(spans.filter(Boolean).map((span) => [String(span), span]));
+  const distinct = new Map(spans.filter((span) => span?.[1] <= node()?.length).map((span) => [String(span), span]));
   CSS.highlights?.set(name, new Highlight(...[...distinct.values()].map(rangeOf)));
 }
 

@@ -1,6 +1,6 @@
 // What each field offers for the text typed so far: { value, label, hint, sure }. Enter takes the first only if it is sure.
 import { fold, wordsOf } from "./article.js";
-import { ALL, NEW, STUDY, UNNAMED_AUTHORS } from "./relations.js";
+import { ALL, NEW, STUDY } from "./relations.js";
 
 const MOST_SHOWN = 40;
 const startsSome = (typed, words) => typed.every((each) => words.some((word) => word.startsWith(each)));
@@ -28,6 +28,12 @@ function authorScore(author, words, joined) {
   return allowed && made <= allowed ? 4 - made : 0;
 }
 
+// The hint is how the statement writes the name, and the identifier where two authors have the same name.
+export function authorOption(article, id) {
+  const [{ name, identifier }, named] = [article.authorById.get(id), article.mentionsOf.get(id)];
+  return { value: id, label: name, hint: [named && `“${article.text.slice(...named[0])}”`, identifier].filter(Boolean).join(" · ") };
+}
+
 export function subjects(article, typed, added) {
   const words = wordsOf(typed.replace(/^\s*(dr|prof|mr|mrs|ms)\.?\s+/i, ""));
   const joined = words.join("");
@@ -38,12 +44,10 @@ export function subjects(article, typed, added) {
   const offered = best([
     group(ALL, article.authors.length.toLocaleString("en-GB"), "all", "allauthors"),
     group(STUDY, "its funders and suppliers", "study", "thestudy"),
-    ...(article.mentions.length ? [group(UNNAMED_AUTHORS, "all but those underlined", "others", "otherauthors", "theotherauthors")] : []),
     ...added.map((value) => group(value, "", wordsOf(value.slice(NEW.length)).join(""), wordsOf(value.slice(NEW.length))[0] ?? "")),
     ...article.authors.map((author) => {
-      const named = article.mentionsOf.get(author.id);
-      const score = joined ? authorScore(author, words, joined) : named ? 2 : 1;
-      return { value: author.id, label: author.name, hint: named ? `“${article.text.slice(...named[0])}”` : "", score };
+      const score = joined ? authorScore(author, words, joined) : 1 + article.mentionsOf.has(author.id);
+      return score ? { ...authorOption(article, author.id), score } : { score };
     }),
   ]).slice(0, MOST_SHOWN);
   if (!joined) return offered;
@@ -115,5 +119,5 @@ export function organisations(article, typed, used) {
 
 export async function settledNames(typed, signal) {
   const response = await fetch(`/code/names/?${new URLSearchParams({ q: typed })}`, { signal, headers: { "HX-Request": "true" } });
-  return (await response.json()).names.map((text) => ({ value: { text }, label: text, hint: "settled name" }));
+  return (await response.json()).names.map((text) => ({ value: { text }, label: text, hint: "in the study" }));
 }

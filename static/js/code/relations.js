@@ -1,15 +1,13 @@
 // A draft holds groups, each standing for a product: { id, who: [subject], how: [code id], organisations: [{ text, type, span }] }.
-// A subject is an author's id, one of the three below, or NEW followed by a name that the author list lacks.
-export const [STUDY, ALL, UNNAMED_AUTHORS, NEW] = ["study", "all", "unnamed", "new:"];
+// A subject is an author's id, STUDY, ALL, or NEW followed by a name that the author list lacks.
+export const [STUDY, ALL, NEW] = ["study", "all", "new:"];
 
 export const newId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 export const isNew = (subject) => String(subject).startsWith(NEW);
 export const keyOf = ({ who, how, text }) => JSON.stringify([who, how, text]);
 
 export function subjectsOf(group, article) {
-  const ids = () => article.authors.map((author) => author.id);
-  const many = { [ALL]: ids, [UNNAMED_AUTHORS]: () => ids().filter((id) => !article.mentionsOf.has(id)) };
-  return [...new Set(group.who.flatMap((subject) => many[subject]?.() ?? subject))];
+  return [...new Set(group.who.flatMap((subject) => (subject === ALL ? article.authors.map(({ id }) => id) : subject)))];
 }
 
 export const sizeOf = (group, article) => subjectsOf(group, article).length * group.how.length * group.organisations.length;

@@ -8,7 +8,8 @@ const drawn = new WeakMap();
 function draw(group, article, template) {
   const row = one(template).content.firstElementChild.cloneNode(true);
   const separated = (items) => items.flatMap((item, index) => (index ? [element("span", { className: "muted" }, " · "), item] : [item]));
-  const names = group.who.map((subject) => article.nameOf(subject));
+  const namesakes = Map.groupBy(group.who, (subject) => article.nameOf(subject));
+  const names = [...namesakes].map(([name, { length }]) => (length > 1 ? `${name} ×${length}` : name));
   if (names.length > MOST_NAMED) names.splice(MOST_NAMED - 1, Infinity, `${(names.length - MOST_NAMED + 1).toLocaleString("en-GB")} more`);
   const code = (id, className = "") => element("span", { className, title: article.code(id).definition }, article.code(id).label);
   const organisation = ({ text, type }) => element("span", {}, text || element("em", {}, "unnamed"), ...(type ? [" ", code(type, "tag")] : []));
