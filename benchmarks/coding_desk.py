@@ -50,6 +50,8 @@ def submission(kept_back: Rows) -> dict[str, Any]:
 def code_articles(visitor: Visitor, timings: Timings, kept_back: Rows, label: str) -> None:
     visitor.get("/code/")
     for _ in range(ROUNDS):
+        with timings.of(f"Read ahead meanwhile, {label}"):
+            visitor.client.get("/code/ahead/")
         fields = submission(kept_back)
         with timings.of(f"Submit and next, {label}"):
             with timings.of(f"  submit, {label}"):

@@ -40,7 +40,6 @@ class PlannedCoding:
     article: PlannedArticle
     ties: list[PlannedTie]
     digest: str
-    supersedes: int | None = None
 
 
 class StoredCoding(NamedTuple):
@@ -150,7 +149,7 @@ class Plan:
             elif any(version.digest == coding.digest for version in versions):
                 outcome = OUTDATED
             else:
-                outcome, coding.supersedes = (CORRECTED, current.id) if current else (NEW, None)
+                outcome = CORRECTED if current else NEW
                 self.codings.append(coding)
             outcomes[article].append(outcome)
         for article in self.articles:

@@ -61,11 +61,11 @@ _PREFERRED = (
 )
 
 
-def _ask(sql: str, user: User, **more: int) -> int | None:
+def _ask(sql: str, user: User, **more: int) -> list[int]:
     now = connection.ops.adapt_datetimefield_value(timezone.now())
     with connection.cursor() as cursor:
         cursor.execute(sql, {"user": user.pk, "now": now, **more})
-        return row[0] if (row := cursor.fetchone()) else None
+        return [row[0] for row in cursor.fetchall()]
 
 
 def is_open_to(user: User, article_id: int) -> bool:
@@ -74,13 +74,17 @@ def is_open_to(user: User, article_id: int) -> bool:
 
 
 def count_waiting(user: User) -> int:
-    return _ask(f"SELECT COUNT(*) {_WAITING}", user) or 0
+    return _ask(f"SELECT COUNT(*) {_WAITING}", user)[0]
 
 
 def next_to_code(user: User) -> int | None:
     """The one in hand, then practice, then the oldest: so second codings follow first ones, and articles close."""
     firsts = (_ask(f"SELECT a.id {_WAITING} {among} ORDER BY a.id LIMIT 1", user) for among in _PREFERRED)
-    return next(filter(None, firsts), None)
+    return next((found[0] for found in firsts if found), None)
+
+
+def likely_next(user: User, count: int) -> list[int]:
+    return _ask(f"SELECT a.id {_WAITING} ORDER BY a.id LIMIT %(count)s", user, count=count)
 
 
 def sees_suggestions(user: User, article: Article) -> bool:

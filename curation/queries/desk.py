@@ -2,19 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from django.db.models import Q
 
 from curation.actions.entries import Entry
-from curation.models import Article, Author, Code, Coding, Name, Relation
+from curation.models import Article, Author, Batch, Code, Coding, Name, Relation, User
+from curation.queries.assignment import likely_next
 from curation.queries.codebook import surviving_ids
 from curation.queries.practice import Exercise
 from curation.queries.search import matching_names
 from curation.queries.suggestions import suggestions_for
-from linking.text.authors import AuthorList
+from linking.text.authors import AuthorList, Mention
 
 NAMES_OFFERED = 6
+# The one in hand, the next, and one more in case someone else takes that.
+READ_AHEAD = 3
 
 
 def describe(article: Article) -> dict[str, Any]:
@@ -24,17 +28,30 @@ def describe(article: Article) -> dict[str, Any]:
     rows = list(listed.values_list("id", "name", "identifier"))
     namesakes = Counter(name for _, name, _ in rows)
     authors = [(pk, name or identifier, identifier if namesakes[name] > 1 else "") for pk, name, identifier in rows]
-    finder, surviving = AuthorList([author[1] for author in authors]), surviving_ids()
+    keys, mentions = _find_authors(article.statement, tuple(author[1] for author in authors))
+    surviving = surviving_ids()
     columns = ("id", "kind", "label", "definition", "examples", "aliases", "about_study", "retired")
     return {
         "article": article.pk,
         "statement": article.statement,
-        "authors": [(*author, *keys) for author, keys in zip(authors, finder.search_keys(), strict=True)],
-        "mentions": [
-            (start, end, [authors[i][0] for i in fit]) for start, end, fit in finder.mentions(article.statement)
-        ],
+        "authors": [(*author, *found_by) for author, found_by in zip(authors, keys, strict=True)],
+        "mentions": [(start, end, [authors[i][0] for i in fit]) for start, end, fit in mentions],
         "codes": [code | {"survivor": surviving[code["id"]]} for code in Code.objects.values(*columns)],
     }
+
+
+@lru_cache(maxsize=64)
+def _find_authors(statement: str, names: tuple[str, ...]) -> tuple[list[tuple[str, list[str]]], list[Mention]]:
+    finder = AuthorList(names)
+    return finder.search_keys(), finder.mentions(statement)
+
+
+def read_ahead(user: User) -> None:
+    """While a person codes, read the statements that they may get next. Those results are cached by their input."""
+    for article in Article.at_desk.filter(id__among=likely_next(user, READ_AHEAD)).select_related("batch"):
+        describe(article)
+        if article.batch and article.batch.suggestions != Batch.Suggestions.NOBODY:
+            suggestions_for(article)
 
 
 def suggested_entries(article: Article) -> list[Entry]:

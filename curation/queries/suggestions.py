@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from curation.models import Article, Author, Code, Run
-from curation.queries.codebook import surviving_codes
-from linking.text.relations.suggester import IncompatibleModel, Suggester, shipped
+from curation.queries.codebook import surviving_ids
+from linking.text.relations.suggester import IncompatibleModel, Suggester, Suggestion, shipped
 
 
 class Suggested(NamedTuple):
@@ -40,8 +40,9 @@ def _stored(run_id: int, created_at: datetime) -> Suggester:
 
 def live_codes() -> dict[str, Code]:
     """The code in use for each key that a model may know. Merges are followed, and retired codes left out."""
-    surviving = surviving_codes()
     codes = list(Code.objects.filter(kind=Code.Kind.RELATIONSHIP))
+    by_id = {code.pk: code for code in codes}
+    surviving = {pk: by_id[survivor] for pk, survivor in surviving_ids().items() if pk in by_id}
     spellings = {alias: code for code in codes for alias in code.aliases} | {code.key: code for code in codes}
     return {key: surviving[code.pk] for key, code in spellings.items() if not surviving[code.pk].retired}
 
@@ -51,11 +52,17 @@ def suggestions_for(article: Article) -> list[Suggested]:
     return suggest(article, active_suggester(), live_codes())
 
 
+# The Code screen asks for the next articles ahead of time.
+@lru_cache(maxsize=64)
+def _read(suggester: Suggester, statement: str, authors: tuple[str, ...]) -> list[Suggestion]:
+    return suggester.suggest(statement, authors)
+
+
 def suggest(article: Article, suggester: Suggester, codes: Mapping[str, Code]) -> list[Suggested]:
     # An author whom a coder added is part of that coder's blind work.
     authors = list(Author.at_desk.filter(article=article, added=False).order_by("pk").values_list("pk", "name"))
     found: dict[tuple[int | None, int, str], Suggested] = {}
-    for each in suggester.suggest(article.statement, [name for _, name in authors]):
+    for each in _read(suggester, article.statement, tuple(name for _, name in authors)):
         if (code := codes.get(each.relationship)) and code.about_study == (each.author is None):
             key = (None if each.author is None else authors[each.author][0]), code.pk, each.organisation
             if key not in found or found[key].probability < each.probability:

@@ -95,6 +95,12 @@ def names(request: SignedInRequest) -> HttpResponse:
     return JsonResponse({"names": desk.settled_names(text(request, "q"))})
 
 
+@needs(Role.CODER)
+def read_ahead(request: SignedInRequest) -> HttpResponse:
+    desk.read_ahead(request.user)
+    return HttpResponse(status=204)
+
+
 def _gesture_view(serializer: type[Serializer], act: Callable[..., dict[str, Any]]) -> Callable[..., Any]:
     @needs(Role.CODER, "POST")
     def view(request: SignedInRequest) -> HttpResponse:
@@ -130,6 +136,7 @@ def _save_draft(gesture: Gesture, **given: Any) -> dict[str, Any]:
 
 routes = [
     path("code/", code_screen, name="code"),
+    path("code/ahead/", read_ahead, name="read_ahead"),
     path("code/names/", names, name="settled_names"),
     path("code/draft/", _gesture_view(fields.Draft, _save_draft), name="save_draft"),
     # The outbox sends to addresses under decide/.

@@ -45,7 +45,7 @@ def outline_of(reading: Reading, tagger: Network) -> Outline:
     return Outline(reading, likely_spans(reading, tagger.predict(as_rows(token_features(reading)))))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Suggester:
     tagger: Network
     linker: Network

@@ -260,6 +260,7 @@ function open() {
   mark("author", article.mentions.map(({ span }) => span));
   paint();
   moveTo(items()[0]);
+  fetch("/code/ahead/", { headers: { "HX-Request": "true" }, priority: "low" }).catch(() => {});
 }
 
 const digest = (text) => [...text].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)) % 2 ** 47, 0).toString(36);
