@@ -65,6 +65,9 @@ class Bonds:
             return False
         return any(second.get(ruling, side) != side for ruling, side in first.items())
 
+    def is_kept_from_any(self, name: int) -> bool:
+        return bool(self._sides.get(self.find(name)))
+
     def join(self, a: int, b: int) -> bool:
         """Put two names together unless a ruling keeps them apart."""
         a, b = self.find(a), self.find(b)
@@ -188,8 +191,9 @@ def _followers(names: list[int], placed: Mapping[int, Placed], bonds: Bonds) -> 
 
 def _join_group(names: list[int], placed: Mapping[int, Placed], bonds: Bonds) -> None:
     """Where people split a group, a name that they did not see goes with the side that it is most like."""
-    members = set(names)
-    links = [(-p, name, int(other)) for name in names for other, p in placed[name].neighbours if other in members]
-    for _, name, other in sorted(links):
-        bonds.join(name, other)
+    if any(map(bonds.is_kept_from_any, names)):
+        members = set(names)
+        links = [(-p, name, int(other)) for name in names for other, p in placed[name].neighbours if other in members]
+        for _, name, other in sorted(links):
+            bonds.join(name, other)
     bonds.gather(names)

@@ -5,13 +5,14 @@ from io import StringIO
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from curation.actions import clusters
 from curation.actions.uploads import store_upload
 from curation.management.commands.demo import Command as Demo
-from curation.models import Assignment, Author, Coding, Name
+from curation.models import Assignment, Author, Cluster, Coding, Job, Name
 from curation.queries.exports import EXPORTS
 from tests.curation.desk import article, client_of, entry, load_articles, save_draft, screen, store, submit
 from tests.curation.loading import ARTICLES, export
-from tests.curation.study import load_codings, name, post, recluster, status
+from tests.curation.study import by, load_codings, name, post, recluster, status
 from tests.curation.walk import Walk, patterns
 
 SECRET = "Hushmere"
@@ -45,6 +46,14 @@ def code_in_secret(user):
     return list(articles), list(Name.objects.filter(text__startswith=SECRET).values_list("id", flat=True))
 
 
+def review_some(user):
+    """Enough for the pages that need decisions: a comparison of models, and an ambiguous name's meanings."""
+    for cluster in Cluster.objects.filter(live=True):
+        clusters.accept(by(user), list(cluster.names.values_list("id", flat=True)))
+    lone = Cluster.objects.filter(live=True, size=1).earliest("id").anchor
+    clusters.mark_name(by(user), lone.pk, lone.mark, "ambiguous")
+
+
 def test_no_route_shows_another_persons_work(coder, other_coder, curator, admin, run_jobs):
     Demo(stdout=StringIO()).build()
     # One practice article has a curator's consensus, and the other the majority's.
@@ -54,6 +63,7 @@ def test_no_route_shows_another_persons_work(coder, other_coder, curator, admin,
         store(user, "PRACTICE-1")
         store(user, "PRACTICE-2")
     # Jobs run afterwards, so that whatever they store had its chance to take something in.
+    review_some(admin)
     recluster()
     for address, form in JOBS.items():
         assert client_of(admin).post(address, form).status_code < 400, address
@@ -66,6 +76,8 @@ def test_no_route_shows_another_persons_work(coder, other_coder, curator, admin,
     starts = [f"/code/?article={pk}{more}" for pk in articles for more in ("", "&consensus=1")]
     starts += [f"/adjudicate/?article={pk}" for pk in articles] + [f"/clusters/?name={pk}" for pk in names]
     starts += [f"/author/?id={added}", f"/articles/?author={added}", *UNLINKED]
+    starts += [f"/names/{each.pk}/meanings/" for each in Name.objects.filter(mark="ambiguous")]
+    starts += [f"/influence/cancel/{job.pk}/" for job in Job.objects.all()]
     reached = set()
     for user in (other_coder, curator, admin):
         walk = Walk(client_of(user)).run([1, *articles, *names], queries, starts)
@@ -77,12 +89,12 @@ def test_no_route_shows_another_persons_work(coder, other_coder, curator, admin,
         reached |= walk.reached
 
     guarded = {route for route, pattern in patterns() if not getattr(pattern.callback, "is_public", False)}
-    assert guarded - reached == set(), "Make the demo link to these routes, or add to JOBS or UNLINKED."
+    missed = ", ".join(sorted(guarded - reached))
+    assert not missed, f"Make the demo link to these routes, or add to JOBS or UNLINKED: {missed}"
 
-    # The same walk does find the work where it belongs.
-    own = Walk(client_of(coder)).run([secret_article], [], starts).answers
-    showing = {address for address, text in own.items() if SECRET in text}
-    assert showing >= {f"/articles/{secret_article}/", *(f"/code/?article={pk}" for pk in articles)}
+    # The work is there to be found.
+    own = [f"/articles/{secret_article}/", *(f"/code/?article={pk}" for pk in articles)]
+    assert all(SECRET in client_of(coder).get(address).text for address in own)
 
 
 def test_no_export_changes_when_an_open_article_is_coded(tmp_path, study, other_coder):

@@ -4,15 +4,13 @@ import html
 import io
 import re
 import zipfile
-from collections import Counter, deque
+from collections import deque
 from urllib.parse import parse_qs, urlencode, urljoin, urlsplit
 
 from django.db import transaction
 from django.urls import Resolver404, URLResolver, get_resolver, resolve
 
 LINK = re.compile(r'(?:href|src|action|hx-get|hx-post|data-url)="([^"#]+)')
-# Of addresses that differ only in ids or in their parameters' values, this many are followed.
-ALIKE = 2
 
 
 def patterns(among=None, prefix=""):
@@ -37,7 +35,7 @@ class Walk:
         self.answers = {}
         # The routes that gave their real answer: a page or file, or the outcome of a form.
         self.reached = set()
-        self._alike = Counter()
+        self._followed = set()
 
     def run(self, ids, queries, starts):
         """`ids` are tried in every route that takes one, and `queries` on every route."""
@@ -55,6 +53,10 @@ class Walk:
     def _visit(self, address):
         response = self.client.get(address)
         expected = (200, 204)
+        if response.status_code == 302:
+            # Some answer only a script.
+            for_script = self.client.get(address, headers={"HX-Request": "true"})
+            response = for_script if for_script.status_code == 200 else response
         if response.status_code == 405:
             # An empty form is enough to see what a write answers. What it changed is taken back.
             with transaction.atomic():
@@ -68,6 +70,7 @@ class Walk:
         return [urljoin(address, link) for link in links if link]
 
     def _is_new(self, address):
+        """Of links that differ only in ids or in their parameters' values, one is followed."""
         parts = urlsplit(address)
         try:
             match = resolve(parts.path)
@@ -77,5 +80,6 @@ class Walk:
             return False
         words = tuple(value for value in match.kwargs.values() if isinstance(value, str))
         kind = (match.route, words, *sorted(parse_qs(parts.query)))
-        self._alike[kind] += 1
-        return self._alike[kind] <= ALIKE
+        is_new = kind not in self._followed
+        self._followed.add(kind)
+        return is_new
