@@ -2,6 +2,7 @@
 
 import csv
 from io import StringIO
+from itertools import count
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -28,7 +29,9 @@ def add_coding_batches() -> None:
     declared: dict[str, list[Tie]] = {}
     for identifier in [f"PRACTICE-{n + 1}" for n in range(PRACTICE)] + [f"NEW-{n + 1:02}" for n in range(TO_CODE)]:
         byline = random.sample(people, random.randint(2, 6))
-        statement, declared[identifier] = compose(random, byline)
+        # The first few all declare something, so that a visitor meets suggestions at once.
+        drawn = (compose(random, byline) for _ in count())
+        statement, declared[identifier] = next(each for each in drawn if each[1] or len(declared) > PRACTICE + 1)
         article = (identifier, statement, random.randint(2016, 2023), random.choice(cast.JOURNALS))
         rows += [(*article, person.identifier, f"{person.surname}, {person.initial}.") for person in byline]
     with TemporaryDirectory() as folder:

@@ -54,10 +54,10 @@ def exercises(viewer: User, **where: object) -> dict[int, Exercise]:
     ties: dict[int, list[Tie]] = {coding.pk: [] for coding in codings}
     live = surviving_ids()
     rows = Relation.objects.filter(coding_id__among=ties).order_by("id")
-    for coding, author, how, name, type_ in rows.values_list(
+    for coding_id, author, how, name, type_ in rows.values_list(
         "coding", "author", "relationship", "name", "organisation_type"
     ):
-        ties[coding].append(Tie(author, live[how], name, live.get(type_)))
+        ties[coding_id].append(Tie(author, live[how], name, live.get(type_)))
     found: dict[int, Exercise] = defaultdict(Exercise)
     for coding in codings:
         exercise = found[coding.article_id]

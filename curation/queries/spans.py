@@ -10,9 +10,11 @@ class Spans:
     def __init__(self, article: Article) -> None:
         self._found: dict[tuple[int | None, ...], Span] = {}
         marked = visible_relations().filter(coding__article=article, span_start__isnull=False).order_by("-id")
-        for name, author, how, *span in marked.values_list("name", "author", "relationship", "span_start", "span_end"):
+        for name, author, how, start, end in marked.values_list(
+            "name", "author", "relationship", "span_start", "span_end"
+        ):
             for key in ((name, author, how), (name, author), (name,)):
-                self._found.setdefault(key, (span[0], span[1]))
+                self._found.setdefault(key, (start or 0, end or 0))
 
     def of(self, name: int | None, author: int | None, relationship: int) -> Span | None:
         """The span given for this very relation, else for this subject's tie to the name, else for the name."""

@@ -8,16 +8,17 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from curation.actions import clusters
 from curation.actions.uploads import store_upload
 from curation.management.commands.demo import Command as Demo
-from curation.models import Assignment, Author, Cluster, Coding, Job, Name
+from curation.models import Assignment, Author, Cluster, Coding, Job, Name, Study
 from curation.queries.exports import EXPORTS
 from tests.curation.desk import article, client_of, entry, load_articles, save_draft, screen, store, submit
 from tests.curation.loading import ARTICLES, export
-from tests.curation.study import by, load_codings, name, post, recluster, status
+from tests.curation.study import by, load_codings, load_names, name, post, recluster, seen, status
+from tests.curation.test_models import BRANDS
 from tests.curation.walk import Walk, patterns
 
 SECRET = "Hushmere"
 # Forms that start the jobs whose pages the demo lacks.
-JOBS = {"/jobs/retrain/": {}, "/models/compare/": {}, "/agreement/update/": {}}
+JOBS = {"/jobs/retrain/": {}, "/models/compare/": {}, "/agreement/update/": {}, "/metrics/measure/{run}/": {}}
 # Addresses that only a script asks for.
 UNLINKED = ["/decide/undo/", "/code/names/?q=hush", "/gold/sentences/?name=1", "/gold/1/searched/?q=hush"]
 
@@ -46,15 +47,18 @@ def code_in_secret(user):
     return list(articles), list(Name.objects.filter(text__startswith=SECRET).values_list("id", flat=True))
 
 
-def review_some(user):
+def review_some(folder, user):
     """Enough for the pages that need decisions: a comparison of models, and an ambiguous name's meanings."""
-    for cluster in Cluster.objects.filter(live=True):
-        clusters.accept(by(user), list(cluster.names.values_list("id", flat=True)))
+    load_names(folder, {brand + end: 1 + (not end) for brand in BRANDS for end in ("", " Inc", " Canada")})
+    recluster()
+    for brand in BRANDS:
+        clusters.eject(by(user), seen(brand), name(f"{brand} Canada").pk)
+        clusters.accept(by(user), seen(brand))
     lone = Cluster.objects.filter(live=True, size=1).earliest("id").anchor
     clusters.mark_name(by(user), lone.pk, lone.mark, "ambiguous")
 
 
-def test_no_route_shows_another_persons_work(coder, other_coder, curator, admin, run_jobs):
+def test_no_route_shows_another_persons_work(tmp_path, coder, other_coder, curator, admin, run_jobs):
     Demo(stdout=StringIO()).build()
     # One practice article has a curator's consensus, and the other the majority's.
     Coding.objects.filter(article=article("PRACTICE-2")).update(current=False)
@@ -63,10 +67,9 @@ def test_no_route_shows_another_persons_work(coder, other_coder, curator, admin,
         store(user, "PRACTICE-1")
         store(user, "PRACTICE-2")
     # Jobs run afterwards, so that whatever they store had its chance to take something in.
-    review_some(admin)
-    recluster()
+    review_some(tmp_path, admin)
     for address, form in JOBS.items():
-        assert client_of(admin).post(address, form).status_code < 400, address
+        assert client_of(admin).post(address.format(run=Study.get().grouping_id), form).status_code < 400, address
         run_jobs()
     store_upload(admin, [SimpleUploadedFile("articles.csv", ARTICLES.encode())])
 
