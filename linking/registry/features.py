@@ -1,0 +1,253 @@
+"""What speaks for and against each candidate of a name, as numbers for the scorer and as reasons for people."""
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz import fuzz
+
+from linking.names.countries import MARK
+from linking.names.words import AWARD_WORDS, KINDS, UNIT_WORDS
+from linking.registry.candidates import AliasIndex, Match, Query
+from linking.registry.wording import Words, stem, words_of
+
+_KIND_OF = {word: kind for kind, words in KINDS.items() for word in words}
+_SCHEME_WORDS = AWARD_WORDS | set(
+    words_of(
+        "research fund foundation program plan scheme key talent young youth innovation initiative start up startup "
+        "open special major basic fundamental scientific science internal seed pilot grants endowment deanship office "
+        "vice chancellor graduate faculty excellence development high level outstanding distinguished"
+    )
+)
+
+
+class Evidence(NamedTuple):
+    """The order of the fields is the order of the scorer's inputs. Weights are sums of words' rarities."""
+
+    similarity: float
+    same_words: float
+    same_word_set: float
+    holds_alias: float
+    alias_is_part: float
+    starts_name: float
+    ends_name: float
+    is_main_name: float
+    spelling: float
+    sorted_spelling: float
+    name_covered: float
+    alias_covered: float
+    name_explained: float
+    shared_weight: float
+    rarest_shared: float
+    extra_weight: float
+    rarest_extra: float
+    missing_weight: float
+    rarest_missing: float
+    extra_beside_alias: float
+    extra_beyond_scheme: float
+    extra_place: float
+    missing_place: float
+    extra_kind: float
+    missing_kind: float
+    extra_unit: float
+    same_country: float
+    other_country: float
+    same_place: float
+    names_parent: float
+    has_acronym: float
+    acronym_is_name: float
+    acronym_length: float
+    other_acronym: float
+    namesakes: float
+    name_length: float
+    alias_length: float
+    mended: float
+    inactive: float
+    company: float
+    education: float
+    government: float
+
+
+_AMONG_RIVALS = (
+    "fit",
+    "fit_behind_best",
+    "explained_behind_best",
+    "fame_among_equals",
+    "equals",
+    "inside_longer_alias",
+    "parent_is_named",
+    "child_is_named",
+    "another_is_named",
+    "parent_is_equal",
+    "fame",
+)
+FEATURES = (*Evidence._fields, *_AMONG_RIVALS)
+
+
+class _Profile(NamedTuple):
+    """The stems that an entity accounts for."""
+
+    own: frozenset[str]
+    places: frozenset[str]
+    parents: frozenset[str]
+    parent_positions: frozenset[int]
+
+
+class _Rarities(dict[str, float]):
+    def __init__(self, index: AliasIndex) -> None:
+        self._index = index
+
+    def __missing__(self, word: str) -> float:
+        self[word] = self._index.rarity(word)
+        return self[word]
+
+
+class Examiner:
+    def __init__(self, index: AliasIndex) -> None:
+        self._index, self._knowledge = index, index.knowledge
+        self._profiles: dict[int, _Profile] = {}
+        self._rarity = _Rarities(index)
+
+    @cached_property
+    def _places(self) -> frozenset[str]:
+        places = map(words_of, {place for entity in self._knowledge for place in entity.places})
+        return frozenset(words[0] for words in places if len(words) == 1) - _SCHEME_WORDS - _KIND_OF.keys()
+
+    def _own_stems(self, position: int) -> Iterable[str]:
+        acronyms = " ".join(self._knowledge.entities[position].acronyms)
+        return map(stem, [*" ".join(self._index.aliases_of[position]).split(), *words_of(acronyms)])
+
+    def _profile(self, position: int) -> _Profile:
+        if position not in self._profiles:
+            entity = self._knowledge.entities[position]
+            parents = [self._knowledge.position[parent.id] for parent in self._knowledge.related(entity, "parent")]
+            self._profiles[position] = _Profile(
+                frozenset([*self._own_stems(position), MARK + entity.country]),
+                frozenset(map(stem, words_of(" ".join(entity.places)))),
+                frozenset(each for parent in parents for each in self._own_stems(parent)),
+                frozenset(parents),
+            )
+        return self._profiles[position]
+
+    def evidence(self, query: Query, match: Match) -> Evidence:
+        entity, profile, rarity = self._knowledge.entities[match.entity], self._profile(match.entity), self._rarity
+        words, aliases = query.words, self._index.aliases_of[match.entity]
+        acronym = words_of(match.acronym) if match.acronym else ()
+        alias = match.alias or acronym
+        text, alias_text = " ".join(words), " ".join(alias)
+        stems, alias_stems = {stem(word) for word in words}, {stem(word) for word in alias}
+        # A word that shares only its stem counts for less.
+        shared = [rarity[w] * (1 if w in alias else 0.7) for w in words if stem(w) in alias_stems]
+        others = [word for word in words if stem(word) not in alias_stems]
+        extra = [word for word in others if stem(word) not in profile.own and stem(word) not in profile.places]
+        unexplained = [word for word in extra if stem(word) not in profile.parents]
+        missing = [word for word in alias if stem(word) not in stems]
+        extra_weights, missing_weights = [rarity[word] for word in unexplained], [rarity[word] for word in missing]
+        weight, shared_weight = sum([rarity[word] for word in words]) or 1, sum(shared)
+        countries = [word[1:] for word in words if word[0] == MARK]
+        part = max(query.parts, key=lambda part: len(set(part).intersection(alias)), default=words)
+        return Evidence(
+            similarity=match.similarity,
+            same_words=words == match.alias,
+            same_word_set=not others and not missing,
+            holds_alias=match.span is not None,
+            alias_is_part=alias in query.parts,
+            starts_name=words[:1] == alias[:1],
+            ends_name=words[-1:] == alias[-1:],
+            is_main_name=bool(aliases) and alias_text == aliases[0],
+            spelling=fuzz.ratio(text, alias_text) / 100,
+            sorted_spelling=fuzz.token_sort_ratio(" ".join(part), alias_text) / 100,
+            name_covered=shared_weight / weight,
+            alias_covered=min(1, shared_weight / (sum([rarity[word] for word in alias]) or 1)),
+            name_explained=1 - sum(extra_weights) / weight,
+            shared_weight=min(shared_weight, 3),
+            rarest_shared=max(shared, default=0),
+            extra_weight=min(sum(extra_weights), 3),
+            rarest_extra=max(extra_weights, default=0),
+            missing_weight=min(sum(missing_weights), 3),
+            rarest_missing=max(missing_weights, default=0),
+            extra_beside_alias=min(sum([rarity[word] for word in unexplained if word in part]), 2),
+            extra_beyond_scheme=min(sum([rarity[word] for word in unexplained if word not in _SCHEME_WORDS]), 2),
+            extra_place=not self._places.isdisjoint(unexplained),
+            missing_place=any(word in self._places or word[0] == MARK for word in missing),
+            extra_kind=any(word in _KIND_OF and word not in _SCHEME_WORDS for word in unexplained),
+            missing_kind=not _KIND_OF.keys().isdisjoint(missing),
+            extra_unit=not UNIT_WORDS.isdisjoint(unexplained),
+            same_country=entity.country in countries,
+            other_country=bool(entity.country) and entity.country not in countries and _has_country(unexplained),
+            same_place=any(stem(word) in profile.places for word in others),
+            names_parent=len(extra) > len(unexplained),
+            has_acronym=bool(acronym),
+            acronym_is_name=bool(acronym) and acronym == words,
+            acronym_length=min(len(match.acronym), 7) / 7,
+            other_acronym=not acronym and any(text.isupper() for text in query.acronyms.values()),
+            namesakes=math.log(max(match.namesakes, 1)),
+            name_length=math.log(min(max(len(words), 1), 15)),
+            alias_length=math.log(max(len(alias), 1)),
+            mended=query.mended > 0,
+            inactive=entity.status != "active",
+            company="company" in entity.types,
+            education="education" in entity.types,
+            government="government" in entity.types,
+        )
+
+    def rows(self, matches: Sequence[Match], evidence: Sequence[Evidence]) -> NDArray[np.float32]:
+        """A row of `FEATURES` for each candidate of one name."""
+        fits = [each.name_covered * each.alias_covered for each in evidence]
+        best_fit, best_explained = max(fits, default=0), max((each.name_explained for each in evidence), default=0)
+        fames = [self._index.fame[match.entity] for match in matches]
+        parents = [self._profile(match.entity).parent_positions for match in matches]
+        named = [
+            (match, parents[k])
+            for k, (match, each) in enumerate(zip(matches, evidence, strict=True))
+            if (match.span and each.shared_weight > 0.7) or (match.acronym and each.acronym_length > 0.5)
+        ]
+        rows = []
+        for match, each, fit, fame, own_parents in zip(matches, evidence, fits, fames, parents, strict=True):
+            equals = [k for k, other in enumerate(fits) if other >= fit - 0.05 and matches[k] is not match]
+            others = [(other, above) for other, above in named if other is not match]
+            rivals = (
+                fit,
+                best_fit - fit,
+                best_explained - each.name_explained,
+                max(-3, min(3, fame - max([fames[k] for k in equals]))) if equals else 0,
+                math.log1p(len(equals)),
+                any(_inside(match.span, other.span) for other, _ in others),
+                any(other.entity in own_parents for other, _ in others),
+                any(match.entity in above for _, above in others),
+                any(other.span != match.span for other, _ in others),
+                any(matches[k].entity in own_parents for k in equals),
+                min(fame, 6) if equals else 3,
+            )
+            rows.append(each + rivals)
+        return np.array(rows, dtype=np.float32).reshape(len(rows), len(FEATURES))
+
+
+def _has_country(words: Iterable[str]) -> bool:
+    return any(word[0] == MARK for word in words)
+
+
+def _inside(span: tuple[int, int] | None, other: tuple[int, int] | None) -> bool:
+    return bool(span and other and span != other and other[0] <= span[0] and span[1] <= other[1])
+
+
+def reasons(match: Match, evidence: Evidence) -> tuple[str, ...]:
+    alias: Words = match.alias
+    if evidence.same_words:
+        first = "Nearly the same name" if evidence.mended else "Same name"
+    else:
+        first = "Holds its name" if match.span else "Similar name" if alias else ""
+    found = (
+        first,
+        match.acronym and f"Its acronym is {match.acronym}",
+        evidence.same_country and "Same country",
+        evidence.same_place and "Same place",
+        evidence.names_parent and "Has words of its parent's name",
+        evidence.other_country and "Another country",
+        match.namesakes > 1 and f"{match.namesakes} records share this name",
+        evidence.inactive and "No longer active",
+    )
+    return tuple(reason for reason in found if isinstance(reason, str) and reason)

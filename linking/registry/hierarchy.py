@@ -1,0 +1,43 @@
+"""Which records of a registry are one organisation: a sub-unit or a national branch belongs to its parent."""
+
+import re
+
+from linking.names.countries import MARK
+from linking.registry.knowledge import Entity, KnowledgeBase
+from linking.registry.wording import words_of
+
+_GOVERNMENTS = frozenset(
+    words_of("ministry department government governo gobierno secretariat secretaria commission union nations council")
+) - {"council"}
+_UNITS = frozenset(words_of("branch center directorate division institute laboratory library office program unit"))
+_SELF_STANDING = frozenset(words_of("agency administration authority council foundation hospital university trust"))
+_SUFFIX = re.compile(r" \([^()]+\)$")
+
+
+def is_sub_unit(child: Entity, parent: Entity) -> bool:
+    """A registry also lists owners, state systems and ministries as parents. Those are other organisations."""
+    own, above = (words_of(_SUFFIX.sub("", entity.name)) for entity in (child, parent))
+    if "company" in child.types or "company" in parent.types:
+        # An acquired brand keeps its name, and stays apart. So does a company's foundation.
+        both = "company" in child.types and "company" in parent.types
+        return both and own[:1] == above[:1] and not "".join(own).startswith(MARK)
+    if child.country != parent.country or not _SELF_STANDING.isdisjoint(set(own) - set(above)):
+        return False
+    if "education" in child.types:
+        return "education" in parent.types and "university" in above and own[:1] in (("school",), ("faculty",))
+    if not _GOVERNMENTS.isdisjoint(above) or "system" in above or "healthcare" in child.types:
+        return False
+    carries_name = set(above) <= set(own) or not set(parent.acronyms).isdisjoint(child.name.split())
+    return not _UNITS.isdisjoint(own) and (carries_name or "government" in parent.types)
+
+
+def organisation_of(knowledge: KnowledgeBase, id: str) -> Entity:
+    """The record itself, or the organisation that it is a sub-unit of. A unit with two parents belongs to neither."""
+    entity, seen = knowledge.current(id) or knowledge[id], set()
+    while entity.id not in seen:
+        seen.add(entity.id)
+        parents = entity.targets("parent")
+        parent = knowledge.current(parents[0]) if len(parents) == 1 else None
+        if parent and is_sub_unit(entity, parent):
+            entity = parent
+    return entity

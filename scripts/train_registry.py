@@ -1,0 +1,52 @@
+"""Train the registry linker's scorer on the development part of the funder names, and write it into the package.
+
+python -m scripts.train_registry DATA
+"""
+
+import csv
+from argparse import ArgumentParser
+from collections.abc import Mapping
+from pathlib import Path
+from zlib import crc32
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from linking.registry.candidates import AliasIndex
+from linking.registry.features import Examiner
+from linking.registry.reading import read_registry
+from linking.registry.scorer import MODEL_FILE, Scorer
+
+
+def funder_gold(data: Path, part: str) -> dict[str, str]:
+    """Each name's id, blank if it has none. A quarter is "test", and all names of one record are in one part."""
+    with (data / "registry/funder_gold.csv").open(encoding="utf-8", newline="") as file:
+        gold = {row["name"]: row["registry_id"] for row in csv.DictReader(file)}
+    return {name: id for name, id in gold.items() if (crc32((id or name).encode()) % 4 == 0) == (part == "test")}
+
+
+def examples(index: AliasIndex, gold: Mapping[str, str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The arguments of `Scorer.fit`."""
+    examiner, knowledge = Examiner(index), index.knowledge
+    queries = [index.prepare(name) for name in gold]
+    rows, name_of, right = [], [], []
+    for number, (query, id, found) in enumerate(zip(queries, gold.values(), index.look_up(queries), strict=True)):
+        matches, meant = index.screen(found), knowledge.current(id)
+        rows.append(examiner.rows(matches, [examiner.evidence(query, match) for match in matches]))
+        name_of += [number] * len(matches)
+        right += [knowledge.entities[match.entity] is meant for match in matches]
+    return np.concatenate(rows), np.array(name_of), np.array(right)
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds registry/")
+    data = parser.parse_args().data
+    index = AliasIndex.build(read_registry(data / "registry/ror-data.zip"))
+    with threadpool_limits(1):
+        scorer = Scorer.fit(*examples(index, funder_gold(data, "dev")))
+    MODEL_FILE.write_text(scorer.to_json(), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
