@@ -34,11 +34,11 @@ def scratch_study(description: str | None) -> Iterator[tuple[Path, Path]]:
         yield data, Path(folder)
 
 
-def timed_process(label: str, command: list[Any]) -> None:
+def timed_process(label: str, command: list[Any], refused: bool = False) -> None:
     start = time.perf_counter()
     process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    if bool(status) != refused:
         sys.exit(f"{label} failed")
     print(f"{label:<44} {time.perf_counter() - start:7.1f} s {usage.ru_maxrss / 1024:7.0f} MB", flush=True)
 

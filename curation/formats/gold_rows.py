@@ -21,7 +21,7 @@ def read_gold(table: Table, layout: Layout, batch: Batch, problems: Problems) ->
             if not text:
                 problems.add(place, column, "this is blank. Every row of gold needs an entity and a name.")
             elif len(text) > limits.NAME_CHARACTERS:
-                problems.add(place, column, limits.too_long(text, limits.NAME_CHARACTERS, "a name"))
+                problems.stop(place, column, limits.too_long(text, limits.NAME_CHARACTERS, "a name"))
         if "role" in columns and fold(role) not in ROLES:
             problems.add(place, "role", f"{quoted(role)} is not one of {', '.join(ROLES)}.")
         batch.gold.append(GoldRecord(place, entity, "" if type_ == "NA" else type_, name, fold(role) or "member"))

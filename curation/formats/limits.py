@@ -1,5 +1,7 @@
 NAME_CHARACTERS = 1_000
 STATEMENT_CHARACTERS = 1_000_000
+# Room for an article's full text.
+CELL_CHARACTERS = 10_000_000
 IDENTIFIER_CHARACTERS = 255
 # Room for an identifier made from an article's identifier and an author's name.
 AUTHOR_IDENTIFIER_CHARACTERS = 1_300

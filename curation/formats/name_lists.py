@@ -38,7 +38,7 @@ def read_names(source: Source) -> list[ListedName]:
             name, uses = unguard(cell), whole_number(count.strip() or "1")
             if len(name) > limits.NAME_CHARACTERS:
                 message = limits.too_long(name, limits.NAME_CHARACTERS, "a name")
-                problems.add(Place(table.origin, number), table.header[columns["name"]], message)
+                problems.stop(Place(table.origin, number), table.header[columns["name"]], message)
             elif uses is None:
                 message = f"{quoted(count)} is not a whole number of uses."
                 problems.add(Place(table.origin, number), table.header[columns["count"]], message)

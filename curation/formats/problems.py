@@ -1,6 +1,6 @@
 """What is wrong with a file, and where."""
 
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from curation.errors import Refused
 
@@ -44,6 +44,10 @@ class Problems:
         if len(self.found) >= MOST_PROBLEMS:
             raise TooManyProblems(*self.found, f"There are more problems than these {len(self.found)}.")
         self.found.append(place.says(message, column))
+
+    def stop(self, place: Place, column: str, message: str) -> NoReturn:
+        """For input past a limit, whose rest is not worth reading."""
+        raise TooManyProblems(*self.found, place.says(message, column))
 
     def check(self) -> None:
         if self.found:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from operator import itemgetter
 
 from curation.formats import layouts, limits
@@ -26,6 +27,7 @@ class RowReader:
         self.file, self.table, self.layout, self.batch, self.problems = file, table, layout, batch, problems
         self.codings: dict[tuple[str, str], CodingRecord] = {}
         self.authors: set[tuple[str, ...]] = set()
+        self.bylines: dict[str, set[str]] = defaultdict(set)
         self.identifiers: dict[tuple[str, str], str] = {}
 
     def read(self) -> None:
@@ -124,6 +126,10 @@ class RowReader:
         key = (article, identifier, name, position, *fields, *fields.values())
         if key not in self.authors:
             self.authors.add(key)
+            self.bylines[article].add(identifier or name)
+            if len(self.bylines[article]) > limits.AUTHORS_PER_ARTICLE:
+                message = f"article {quoted(article)} is past the limit of {limits.AUTHORS_PER_ARTICLE:,} authors."
+                self.problems.stop(Place(self.table.origin, number), self._heading("article_id"), message)
             rank = whole_number(position) if position else None
             if position and fold(position) not in ("na", "nan") and not 1 <= (rank or 0) <= limits.AUTHORS_PER_ARTICLE:
                 self._problem(number, "position", f"{quoted(position)} is not a place in the byline, such as 1 or 2.")
@@ -188,14 +194,16 @@ class RowReader:
 
     def _within(self, number: int | None, column: str, text: str, limit: int, what: str) -> str:
         if len(text) > limit:
-            self._problem(number, column, limits.too_long(text, limit, what))
+            self.problems.stop(
+                Place(self.table.origin, number), self._heading(column), limits.too_long(text, limit, what)
+            )
         return text
 
     def _problem(self, number: int | None, column: str, message: str) -> None:
-        index = self.layout.columns.get(column)
-        self.problems.add(
-            Place(self.table.origin, number), column if index is None else self.table.header[index], message
-        )
+        self.problems.add(Place(self.table.origin, number), self._heading(column), message)
+
+    def _heading(self, column: str) -> str:
+        return self.table.header[self.layout.columns[column]] if column in self.layout.columns else column
 
 
 def _values(cells: list[str], fields: dict[str, int]) -> Fields:

@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,8 +23,12 @@ HEADER_WITHIN_ROWS = 50
 HEADER_WITHIN_CHARACTERS = 100_000
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
-# Lengths are checked later, where the message can name the column and its limit.
-csv.field_size_limit(limits.UPLOAD_BYTES)
+# Shorter limits are checked later, where the message can name the column.
+csv.field_size_limit(limits.CELL_CHARACTERS)
+_TOO_LONG = (
+    f"a cell is past the limit of {limits.CELL_CHARACTERS:,} characters. The limit for a statement is "
+    f"{limits.STATEMENT_CHARACTERS:,}, and for a name {limits.NAME_CHARACTERS:,}."
+)
 
 Row = tuple[int, list[str]]
 
@@ -66,10 +70,12 @@ def read_tables(source: Source, spellings: Spellings, problems: Problems, as_giv
                 table.sheet = sheet
                 tables.append(_join_continued(table))
     else:
+        _check_lines(source)
         text, encoding = _decode(source)
         if re.match(r'\s*\{\s*"', text):
             return [_table(source.name, _json_rows(source.name, text), problems)]
-        tables = [_table(source.name, _delimited_rows(source.name, text, spellings), problems)] if text.strip() else []
+        rows_read = _delimited_rows(source, encoding, spellings)
+        tables = [_table(source.name, rows_read, problems)] if text and not text.isspace() else []
         for table in tables:
             table.encoding = encoding
     if not tables:
@@ -103,15 +109,35 @@ def _decode(source: Source) -> tuple[str, str]:
     return text.lstrip("\ufeff"), encoding
 
 
-def _find_header(rows: Iterable[Sequence[str]], spellings: Spellings) -> tuple[int, int]:
-    """How many known columns the header has, and its index."""
+def _check_lines(source: Source) -> None:
+    """Refuse an endless line before it is copied into text."""
+    step = 4 * limits.CELL_CHARACTERS
+    for start in range(0, len(source.content) - step, step):
+        if all(source.content.find(ending, start, start + step) < 0 for ending in (b"\n", b"\r")):
+            line = source.content.count(b"\n", 0, start) + 1
+            raise BadInput(f"{source.name}, line {line}: {_TOO_LONG}")
+
+
+def _find_header(rows: Iterable[Sequence[str]], spellings: Spellings) -> tuple[tuple[int, int], int]:
+    """The header's score and index. With no known column anywhere, it is the first of the widest rows."""
     early = islice(((index, row) for index, row in enumerate(rows) if any(map(str.strip, row))), HEADER_WITHIN_ROWS)
-    scored = ((len(find_columns(row, spellings)), index) for index, row in early)
-    return max(scored, key=lambda candidate: candidate[0], default=(0, 0))
+    scored = ((_score(row, spellings), index) for index, row in early)
+    return max(scored, key=lambda candidate: candidate[0], default=((0, 0), 0))
 
 
-def _delimited_rows(name: str, text: str, spellings: Spellings) -> Iterator[Row]:
-    top = text[:HEADER_WITHIN_CHARACTERS]
+def _score(row: Sequence[str], spellings: Spellings) -> tuple[int, int]:
+    known = len(find_columns(row, spellings))
+    return known, 0 if known else sum(0 < len(cell.strip()) < 100 for cell in row)
+
+
+def _lines(source: Source, encoding: str) -> Iterator[str]:
+    """Decoded as they are read, since a whole file as text takes up to four bytes a character."""
+    file = io.TextIOWrapper(io.BytesIO(source.content), encoding, newline="")
+    return chain([file.readline().lstrip("\ufeff")], file)
+
+
+def _delimited_rows(source: Source, encoding: str, spellings: Spellings) -> Iterator[Row]:
+    name, top = source.name, source.content[:HEADER_WITHIN_CHARACTERS].decode(encoding, "ignore").lstrip("\ufeff")
     candidates = []
     for separator in SEPARATORS:
         early = list(csv.reader(io.StringIO(top, newline=""), delimiter=separator))
@@ -123,12 +149,12 @@ def _delimited_rows(name: str, text: str, spellings: Spellings) -> Iterator[Row]
     _, separator, start, header = max(candidates, key=lambda candidate: candidate[0])
     spaced = len(header) > 1 and all(heading.startswith(" ") for heading in header[1:])
 
-    lines = io.StringIO(text, newline="")
+    lines = _lines(source, encoding)
     # Titles are free text, so only the table itself is held to the rules of quoting.
-    for _title in islice(csv.reader(lines, delimiter=separator), start):
-        pass
     number, short = start, []
     try:
+        for _title in islice(csv.reader(lines, delimiter=separator), start):
+            pass
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=spaced, strict=True)
         for number, cells in enumerate(reader, start + 1):
             if 0 < len(cells) < len(header):
@@ -136,12 +162,15 @@ def _delimited_rows(name: str, text: str, spellings: Spellings) -> Iterator[Row]
             yield number, cells
     except csv.Error as error:
         cause = (
-            "a quotation mark is never closed. The file may be cut short."
+            f"{_TOO_LONG} A quotation mark may be left open."
+            if "field limit" in str(error)
+            else "a quotation mark is never closed. The file may be cut short."
             if "end of data" in str(error)
             else 'text follows a closing quotation mark. Inside a quoted cell, write " as "".'
         )
         raise BadInput(Place(name, number + 1).says(cause)) from None
-    if short == [number] and "".join(cells).strip() and (len(cells) == 1 or not text.endswith(("\n", "\r"))):
+    ends_a_line = source.content[-2:].rstrip(b"\0").endswith((b"\n", b"\r"))
+    if short == [number] and "".join(cells).strip() and (len(cells) == 1 or not ends_a_line):
         cause = "the last row stops early. The file may be cut short, or end in a note that must go."
         raise BadInput(Place(name, number).says(cause))
 
