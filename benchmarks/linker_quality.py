@@ -11,66 +11,118 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
+import numpy as np
+
+from linking.names.candidates import candidate_pairs
 from linking.names.dyads import Slot, propose_dyads
 from linking.names.grouping import group_names
 from linking.names.linker import Linker
 from linking.names.normalise import tidy
 from linking.names.pool import Pool
-from scripts.train_linker import Examples, gather_all, read_rows, train
+from scripts.linker_examples import Examples, gather_all, read_rows, read_uses
+from scripts.train_linker import train
 
 FOLDS = 5
+BANDS = (0.05, 0.15, 0.31, 0.5, 0.7, 0.9)
 NIH = "National Institutes of Health"
 
 Dyad = tuple[str, frozenset[str]]
 
 
 @dataclass(frozen=True)
+class Fold:
+    """A linker, the organisations of each gold file that it never saw, and their core names."""
+
+    cores: set[str]
+    entities: dict[str, list[str]]
+    linker: Linker
+
+
+@dataclass(frozen=True)
 class Outcome:
-    """A gold cluster beside the predicted cluster that fits it best."""
+    """A gold cluster, and the predicted clusters that hold its members."""
 
     entity: str
     members: set[str]
-    predicted: set[str]
+    touched: list[set[str]]
 
     @property
-    def jaccard(self) -> float:
-        return len(self.members & self.predicted) / len(self.members | self.predicted)
+    def best(self) -> set[str]:
+        return max(self.touched, key=lambda cluster: len(self.members & cluster) / len(self.members | cluster))
 
 
-def cross_validate(folder: Path, sources: Sequence[Examples], target: Examples) -> list[Outcome]:
-    uses = Counter[str]()
-    for row in read_rows(folder / "names" / f"{target.source}_names.csv"):
-        uses[tidy(row["name"])] += int(row["count"])
+def folds(sources: Sequence[Examples]) -> list[Fold]:
+    orders = [random.Random(0).sample(range(len(each.entities)), len(each.entities)) for each in sources[:2]]
+    found = []
+    for start in range(FOLDS):
+        chosen = [(each, order[start::FOLDS]) for each, order in zip(sources, orders, strict=False)]
+        cores = {core for each, numbers in chosen for number in numbers for core in each.cores[number]}
+        entities = {each.source: [each.entities[number] for number in numbers] for each, numbers in chosen}
+        found.append(Fold(cores, entities, train(sources, cores)))
+    return found
+
+
+def cross_validate(folder: Path, source: str, trained: Sequence[Fold]) -> list[Outcome]:
+    uses = read_uses(folder / "names" / f"{source}_names.csv")
     gold = defaultdict[tuple[str, str], set[str]](set)
-    for row in read_rows(folder / "names" / f"{target.source}_gold.csv"):
+    for row in read_rows(folder / "names" / f"{source}_gold.csv"):
         gold[row["entity"], row["role"]].add(tidy(row["name"]))
-    pool = Pool(list(uses))
-    shuffled = random.Random(0).sample(range(len(target.entities)), len(target.entities))
-
-    outcomes = []
-    for fold in (shuffled[start::FOLDS] for start in range(FOLDS)):
-        linker = train(sources, held_out={core for entity in fold for core in target.cores[entity]})
-        group_of = dict(zip(pool.names, group_names(pool, linker, uses=list(uses.values())).group, strict=True))
+    pool, outcomes = Pool(list(uses)), []
+    for fold in trained:
+        group_of = dict(zip(pool.names, group_names(pool, fold.linker, uses=list(uses.values())).group, strict=True))
         groups = defaultdict(set)
         for name, group in group_of.items():
             groups[group].add(name)
-        for entity in (target.entities[number] for number in fold):
+        for entity in fold.entities[source]:
             members, unsure = gold[entity, "member"], gold[entity, "unsure"]
-            touched = [Outcome(entity, members, groups[group_of[name]] - unsure) for name in sorted(members)]
-            outcomes.append(max(touched, key=lambda outcome: outcome.jaccard))
+            touched = sorted({group_of[name] for name in members})
+            outcomes.append(Outcome(entity, members, [groups[group] - unsure for group in touched]))
     return outcomes
 
 
 def report_clusters(label: str, outcomes: Sequence[Outcome]) -> None:
-    weighted = fmean([each.jaccard for each in outcomes], [len(each.members) for each in outcomes])
-    several = [each.jaccard for each in outcomes if len(each.members) > 1]
-    purity = sum(len(each.members & each.predicted) for each in outcomes) / sum(
-        len(each.predicted) for each in outcomes
-    )
+    sizes = [len(each.members) for each in outcomes]
+    jaccards = [len(each.members & each.best) / len(each.members | each.best) for each in outcomes]
+    several = [jaccard for jaccard, size in zip(jaccards, sizes, strict=True) if size > 1]
+    purity = sum(len(each.members & each.best) for each in outcomes) / sum(len(each.best) for each in outcomes)
+    overlaps = [(len(each.members & cluster), each.members, cluster) for each in outcomes for cluster in each.touched]
+    precision = sum(shared**2 / len(cluster) for shared, _, cluster in overlaps) / sum(sizes)
+    recall = sum(shared**2 / len(members) for shared, members, _ in overlaps) / sum(sizes)
     print(
-        f"{label}: purity {purity:.3f}, weighted Jaccard {weighted:.3f} (n = {len(outcomes)}), "
-        f"mean Jaccard {fmean(several):.3f} (n = {len(several)} with several names)"
+        f"{label}: weighted Jaccard {fmean(jaccards, sizes):.3f}, purity {purity:.3f} (n = {len(outcomes)}), "
+        f"mean Jaccard {fmean(several):.3f} (n = {len(several)} with several names), "
+        f"B-cubed F1 {2 * precision * recall / (precision + recall):.3f} at precision {precision:.3f}"
     )
+
+
+def report_calibration(folder: Path, trained: Sequence[Fold]) -> None:
+    """On the candidate pairs that the gold settles. Each organisation counts by its names, not by its pairs."""
+    pool = Pool(list(read_uses(folder / "names" / "disclosure_names.csv")))
+    gold = read_rows(folder / "names" / "disclosure_gold.csv")
+    role = {(row["entity"], tidy(row["name"])): row["role"] for row in gold}
+    owner = {name: entity for (entity, name), kind in role.items() if kind == "member" and entity != NIH}
+    sizes = Counter(owner.values())
+    left, right = candidate_pairs(pool)
+    settled = [
+        (a, b, entity, role.get((entity, pool.names[b])) == "member")
+        for a, b in zip(np.r_[left, right].tolist(), np.r_[right, left].tolist(), strict=True)
+        if (entity := owner.get(pool.names[a])) and role.get((entity, pool.names[b])) != "unsure"
+    ]
+    columns = []
+    for fold in trained:
+        first, second, entities, same = zip(
+            *(row for row in settled if row[2] in fold.entities["disclosure"]), strict=True
+        )
+        # A pair of members is listed from both ends.
+        weight = np.array([min(1, 6 / sizes[entity]) for entity in entities]) / (1 + np.array(same))
+        columns.append([fold.linker.probabilities(pool, first, second), same, weight])
+    said, truth, weight = np.hstack(columns)
+    band, error = np.digitize(said, BANDS), 0.0
+    for rows in (band == number for number in np.unique(band)):
+        expected, found = (np.average(values[rows], weights=weight[rows]) for values in (said, truth))
+        error += abs(expected - found) * weight[rows].sum() / weight.sum()
+        print(f"Calibration: said {expected:.2f}, true {found:.2f} (n = {rows.sum()})")
+    print(f"Calibration: expected error {error:.3f}")
 
 
 def read_slots(folder: Path) -> tuple[Pool, list[str], list[Slot]]:
@@ -97,7 +149,7 @@ def as_dyads(rows: Sequence[tuple[str, str, str]]) -> set[Dyad]:
     return {dyad for dyad in dyads if len(dyad[1]) == 2}
 
 
-def report_dyads(folder: Path, sources: Sequence[Examples]) -> None:
+def report_dyads(folder: Path, trained: Sequence[Fold]) -> None:
     pool, articles, slots = read_slots(folder)
     rows = read_rows(folder / "simulated" / "true_dyads.csv")
     truth = as_dyads([(row["article_id"], row["name_a"], row["name_b"]) for row in rows])
@@ -112,13 +164,12 @@ def report_dyads(folder: Path, sources: Sequence[Examples]) -> None:
     print(f"Dyads (simulated): {len(truth)} true, {len(truth & possible) / len(truth):.3f} of them within a slot")
 
     # The simulation respells some names as other names of their gold cluster, so these need held-out models too.
-    target = sources[0]
-    fold_of = {core: entity % FOLDS for entity, cores in enumerate(target.cores) for core in cores}
+    fold_of = {core: number for number, fold in enumerate(trained) for core in fold.cores}
     held_out = [
         proposal
-        for fold in range(FOLDS)
-        for proposal in propose_dyads(pool, train(sources, {core for core in fold_of if fold_of[core] == fold}), slots)
-        if fold == fold_of.get(pool.core_texts[proposal.a], fold_of.get(pool.core_texts[proposal.b], 0))
+        for number, fold in enumerate(trained)
+        for proposal in propose_dyads(pool, fold.linker, slots)
+        if number == fold_of.get(pool.core_texts[proposal.a], fold_of.get(pool.core_texts[proposal.b], 0))
     ]
     for label, proposals in {
         "cross-validated": held_out,
@@ -141,13 +192,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data_folder", type=Path)
     folder = parser.parse_args().data_folder
-    sources = gather_all(folder)
-    disclosures, sponsors = sources
-    outcomes = cross_validate(folder, sources, disclosures)
+    trained = folds(gather_all(folder))
+    outcomes = cross_validate(folder, "disclosure", trained)
     report_clusters("Disclosure names", outcomes)
     report_clusters("Disclosure names without NIH", [each for each in outcomes if each.entity != NIH])
-    report_clusters("Trial sponsors", cross_validate(folder, sources, sponsors))
-    report_dyads(folder, sources)
+    report_clusters("Trial sponsors", cross_validate(folder, "sponsor", trained))
+    report_calibration(folder, trained)
+    report_dyads(folder, trained)
 
 
 if __name__ == "__main__":

@@ -46,7 +46,7 @@ class Bag:
 
 def row_max(matrix: csr_array, values: Values) -> Values:
     """For each row, the greatest value among its items, or 0 if it has none."""
-    result = np.zeros(matrix.shape[0])
+    result = np.zeros((matrix.shape[0], *values.shape[1:]), dtype=values.dtype)
     filled = np.diff(matrix.indptr) > 0
     result[filled] = np.maximum.reduceat(values[matrix.indices], matrix.indptr[:-1][filled])
     return result

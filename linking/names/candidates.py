@@ -14,6 +14,7 @@ _NEAREST = 10
 _LEAST_COSINE = 0.35
 _COMMONEST_ITEM = 600  # An n-gram or word in more names than this costs much time and finds little.
 _PARTNERS_BY_ANCHOR = 100
+_PARTNERS_BY_ALIAS = 20
 _PARTNERS_BY_WORD = 5
 _PARTNERS_BY_ACRONYM = 10
 _SHORT_NAME = 10  # One slip can spoil most n-grams of a name this short.
@@ -63,6 +64,7 @@ def _search(pool: Pool) -> Found:
     yield from _by_key(slips, slips, names, _PARTNERS_BY_WORD)
     rare_words = pool.words.matrix @ diags_array((pool.brand > 0.6).astype(float))
     yield from _by_key(rare_words, rare_words, names, _PARTNERS_BY_WORD)
+    yield from _by_key(pool.aliases.matrix, pool.aliases.matrix, names, _PARTNERS_BY_ALIAS)
     acronyms = pool.acronyms
     yield from _by_key(acronyms.written.matrix, acronyms.whole_spelt_out.matrix, names, _PARTNERS_BY_ACRONYM)
     yield from _by_key(acronyms.whole_spelt_out.matrix, acronyms.written.matrix, names, _PARTNERS_BY_ACRONYM)

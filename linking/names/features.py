@@ -1,33 +1,23 @@
 """What the linker sees in a pair of names. `FEATURES` fixes the model's columns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
-from rapidfuzz.distance import OSA, JaroWinkler, Levenshtein
+from rapidfuzz.distance import OSA, Indel, JaroWinkler
 
 from linking.names.bags import Values, row_max
 from linking.names.pairs import Pairs
+from linking.names.traits import NAME_TRAITS, WORD_TRAITS, traits
 
 Feature = Callable[[Pairs], np.ndarray]
 
-# The thesis's five groups (section 3.3.2).
+
+def word_pair_overlap(pairs: Pairs) -> np.ndarray:
+    return pairs.pool.word_pairs.jaccard(pairs.short, pairs.long)
 
 
-def levenshtein_distance(pairs: Pairs) -> np.ndarray:
-    # In tens, to be on the scale of the other features.
-    return pairs.compare(pairs.pool.texts, Levenshtein.distance) / 10
-
-
-def unigram_overlap(pairs: Pairs) -> np.ndarray:
-    return pairs.pool.word_ngrams[1].jaccard(pairs.short, pairs.long)
-
-
-def bigram_overlap(pairs: Pairs) -> np.ndarray:
-    return pairs.pool.word_ngrams[2].jaccard(pairs.short, pairs.long)
-
-
-def trigram_overlap(pairs: Pairs) -> np.ndarray:
-    return pairs.pool.word_ngrams[3].jaccard(pairs.short, pairs.long)
+def text_similarity(pairs: Pairs) -> np.ndarray:
+    return pairs.compare(pairs.pool.texts, Indel.normalized_similarity)
 
 
 def acronym(pairs: Pairs) -> np.ndarray:
@@ -284,19 +274,114 @@ def shared_acronym(pairs: Pairs) -> np.ndarray:
     return row_max(acronyms.written.shared(pairs.short, pairs.long), acronyms.surprise)
 
 
-THESIS_FEATURES: tuple[Feature, ...] = (
-    levenshtein_distance,
-    unigram_overlap,
-    bigram_overlap,
-    trigram_overlap,
+def core_inside(pairs: Pairs) -> np.ndarray:
+    return pairs.holds(pairs.pool.core_letters, lambda a, b: a in b)
+
+
+def core_opens_other(pairs: Pairs) -> np.ndarray:
+    return pairs.holds(pairs.pool.core_letters, lambda a, b: b.startswith(a))
+
+
+def core_ends_other(pairs: Pairs) -> np.ndarray:
+    return pairs.holds(pairs.pool.core_letters, lambda a, b: b.endswith(a))
+
+
+def shared_segment(pairs: Pairs) -> np.ndarray:
+    return np.log1p(row_max(pairs.shared_segments, pairs.pool.segment_words @ pairs.pool.weight))
+
+
+def short_name_is_segment(pairs: Pairs) -> np.ndarray:
+    sizes = pairs.pool.segment_words.sum(axis=1)
+    return row_max(pairs.shared_segments, sizes) >= pairs.pool.words.sizes[pairs.short]
+
+
+def short_name_unmatched(pairs: Pairs) -> np.ndarray:
+    return pairs.own_short @ pairs.pool.weight / np.maximum(pairs.pool.name_weight[pairs.short], 1e-9)
+
+
+def long_name_unmatched(pairs: Pairs) -> np.ndarray:
+    return pairs.own_long @ pairs.pool.weight / np.maximum(pairs.pool.name_weight[pairs.long], 1e-9)
+
+
+def shared_words(pairs: Pairs) -> np.ndarray:
+    return np.log1p(np.diff(pairs.shared.indptr))
+
+
+def words_only_in_short(pairs: Pairs) -> np.ndarray:
+    return np.log1p(np.diff(pairs.own_short.indptr))
+
+
+def words_only_in_long(pairs: Pairs) -> np.ndarray:
+    return np.log1p(np.diff(pairs.own_long.indptr))
+
+
+def shared_alias(pairs: Pairs) -> np.ndarray:
+    return pairs.pool.aliases.count_shared(pairs.short, pairs.long) > 0
+
+
+def different_aliases(pairs: Pairs) -> np.ndarray:
+    return (np.minimum(*pairs.pool.aliases.sizes[[pairs.short, pairs.long]]) > 0) & ~shared_alias(pairs)
+
+
+def shared_organisation(pairs: Pairs) -> np.ndarray:
+    return row_max(pairs.shared_named, pairs.pool.anchor_prominence)
+
+
+def organisation_only_in_short(pairs: Pairs) -> np.ndarray:
+    return row_max(pairs.pool.named[pairs.short] - pairs.shared_named, pairs.pool.anchor_prominence)
+
+
+def organisation_only_in_long(pairs: Pairs) -> np.ndarray:
+    return row_max(pairs.pool.named[pairs.long] - pairs.shared_named, pairs.pool.anchor_prominence)
+
+
+def unrelated_organisation(pairs: Pairs) -> np.ndarray:
+    return row_max(pairs.foreign(pairs.pool.named), pairs.pool.anchor_prominence)
+
+
+def name_goes_on(pairs: Pairs) -> np.ndarray:
+    """The "Sleep Council for Children" is seldom the "Sleep Council", unlike the "Sleep Council, Harwick"."""
+    pool = pairs.pool
+    shared_head = pairs.shared.multiply(pool.continued[pairs.long] - pool.continued[pairs.short]).maximum(0)
+    return (shared_head.sum(axis=1) > 0) & (pairs.own_long.multiply(pool.continuations[pairs.long]).sum(axis=1) > 0)
+
+
+def second_body(pairs: Pairs) -> np.ndarray:
+    """One name lists a further institution, most of whose words the other lacks."""
+    bodies, found = pairs.pool.listed_bodies, np.zeros(len(pairs), dtype=bool)
+    for joint, other in ((pairs.short, pairs.long), (pairs.long, pairs.short)):
+        for row in np.flatnonzero(np.isin(joint, list(bodies))).tolist():
+            core = pairs.pool.cores[other[row]]
+            found[row] |= any(len(body.difference(core)) >= max(2, len(body) / 2) for body in bodies[joint[row]])
+    return found
+
+
+FEATURES: tuple[Feature, ...] = (
+    name_goes_on,
+    second_body,
+    shared_alias,
+    different_aliases,
+    shared_organisation,
+    organisation_only_in_short,
+    organisation_only_in_long,
+    unrelated_organisation,
+    word_pair_overlap,
+    text_similarity,
     acronym,
     substring,
     same_country,
     different_countries,
     one_country,
-)
-FEATURES: tuple[Feature, ...] = (
-    *THESIS_FEATURES,
+    core_inside,
+    core_opens_other,
+    core_ends_other,
+    shared_segment,
+    short_name_is_segment,
+    short_name_unmatched,
+    long_name_unmatched,
+    shared_words,
+    words_only_in_short,
+    words_only_in_long,
     same_core,
     same_words,
     one_slip,
@@ -348,6 +433,16 @@ FEATURES: tuple[Feature, ...] = (
 )
 
 
-def feature_matrix(pairs: Pairs, features: Sequence[Feature] = FEATURES) -> Values:
-    """A row for each pair: 1 for the intercept, then the features."""
-    return np.column_stack([np.ones(len(pairs)), *(feature(pairs) for feature in features)])
+COLUMNS = (
+    *(feature.__name__ for feature in FEATURES),
+    *(f"{words}_{trait.__name__}" for words in ("shared", "short_only", "long_only") for trait in WORD_TRAITS),
+    *(f"{name}_{trait.__name__}" for name in ("short", "long") for trait in NAME_TRAITS),
+)
+
+
+def feature_matrix(pairs: Pairs) -> Values:
+    """A row for each pair, and a column for each of `COLUMNS`."""
+    words, names = traits(pairs.pool)
+    own = np.array([feature(pairs) for feature in FEATURES], dtype=np.float32).T
+    strongest = [row_max(chosen, words) for chosen in (pairs.shared, pairs.own_short, pairs.own_long)]
+    return np.hstack([own, *strongest, names[pairs.short], names[pairs.long]])

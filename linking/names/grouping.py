@@ -31,7 +31,7 @@ DEFAULT_THRESHOLDS: Mapping[str, float] = {
 }
 TREE_FLOOR = 0.1
 _NATIONAL_TYPES = frozenset({"academic", "government", "hospital", "professional_association"})
-_NEGLIGIBLE = 0.01  # Most candidates score less. Leaving them unscored moves no average by more than this.
+_NEGLIGIBLE = 0.05  # Most candidates score less. Leaving them unscored moves no average by more than this.
 _SURE_SLIP = 0.9
 _NEIGHBOURS_PER_SIDE = 4
 _LEAST_NEIGHBOUR = 0.1

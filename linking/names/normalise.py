@@ -11,13 +11,15 @@ _VARIANTS = {
     "association": "assn assoc",
     "center": "centre ctr centro centrum zentrum",
     "centers": "centres",
+    "clinic": "klinik kliniken klinikken",
     "company": "co cie",
     "corporation": "corp",
     "department": "dept dpt dep",
     "division": "div",
     "foundation": "fdn fondation fondazione fundacion fundacao fundacio stiftung",
     "government": "govt",
-    "hospital": "hosp hopital ospedale ziekenhuis",
+    "hospital": "hosp hopital hospitalet klinikum krankenhaus ospedale ospedaliera sairaala sjukhus sjukhuset sygehus "
+    "sykehus ziekenhuis",
     "incorporated": "inc",
     "institute": "inst institut instituto istituto institutet instituut",
     "international": "intl",
@@ -31,15 +33,19 @@ _VARIANTS = {
     "program": "programme",
     "saint": "st",
     "university": "univ universite universitat universitaet universidad universidade universita universiteit "
-    "universitet",
+    "universitet universitaria universitario",
 }
-_EXPANSIONS = {variant: word for word, variants in _VARIANTS.items() for variant in variants.split()}
+EXPANSIONS = {variant: word for word, variants in _VARIANTS.items() for variant in variants.split()}
 _DOTTED_LETTERS = re.compile(r"\b(?:[A-Za-z]\.)+[A-Za-z]\b|\bA/S\b")
+_INNER_AMPERSAND = re.compile(r"(?<=[A-Z]{2})&(?=[A-Z]{2})")
+# French and Italian articles, and the possessive of an acronym.
+_CLITICS = re.compile(r"\b(?i:[dl]|dell|all)['’`´](?=\w)|(?<=[A-Z]{2})['’]s\b")
 
 STOP_WORDS = frozenset(
     {"a", "an", "and", "at", "by", "for", "from", "in", "of", "on", "the", "through", "to", "with"}
     | {"de", "degli", "del", "della", "der", "des", "di", "du", "fur", "la", "le", "van", "voor", "y"}
     | {"das", "dei", "delle", "dos", "en", "les", "para", "per", "pour", "sur", "zur"}
+    | {"da", "do", "el", "fuer", "im", "las", "los", "och", "og", "zu"}
 )
 
 
@@ -74,13 +80,17 @@ def tidy(text: str) -> str:
 def split_words(name: str) -> list[str]:
     """The words in their own letter case, without accents or punctuation. "U.S." is one word."""
     joined = _DOTTED_LETTERS.sub(lambda letters: letters[0][::2], unicodedata.normalize("NFC", name))
+    if "&" in joined:
+        joined = _INNER_AMPERSAND.sub("", joined)
+    if not joined.isascii() or "'" in joined:
+        joined = _CLITICS.sub(" ", joined)
     return joined.translate(_FOLDING).split()
 
 
 def expand(word: str) -> str:
     """The word in lower case, written out if it is a common abbreviation."""
     lower = word.casefold()
-    return _EXPANSIONS.get(lower, lower)
+    return EXPANSIONS.get(lower, lower)
 
 
 def preprocess(name: str) -> str:

@@ -76,6 +76,23 @@ class Pairs:
         return self.pool.words.matrix[self.long] - self.shared
 
     @cached_property
+    def own_short(self) -> csr_array:
+        """The short name's words to which the long name has nothing akin."""
+        return self.only_short - self.only_short.multiply(self.pool.akin[self.long])
+
+    @cached_property
+    def own_long(self) -> csr_array:
+        return self.only_long - self.only_long.multiply(self.pool.akin[self.short])
+
+    @cached_property
+    def shared_segments(self) -> csr_array:
+        return self.pool.segments.shared(self.short, self.long)
+
+    @cached_property
+    def shared_named(self) -> csr_array:
+        return self.pool.named[self.short].multiply(self.pool.named[self.long])
+
+    @cached_property
     def contained(self) -> np.ndarray:
         return np.diff(self.only_short.indptr) == 0
 

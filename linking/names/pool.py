@@ -1,7 +1,7 @@
 """The distinct names of a study, prepared once. Everything else addresses a name by its index here."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -16,14 +16,25 @@ from linking.names.bags import Bag, Indices, Values, incidence
 from linking.names.countries import MARK
 from linking.names.normalise import expand, split_words
 from linking.names.placeholders import is_placeholder
-from linking.names.spelling import Speller
-from linking.names.words import INSTITUTION_WORDS, KINDS, core_words, is_legal_form, is_number, runs, word_statistics
+from linking.names.spelling import Speller, near_words
+from linking.names.words import (
+    INSTITUTION_WORDS,
+    KINDS,
+    core_words,
+    is_number,
+    runs,
+    without_legal_forms,
+    word_statistics,
+)
 
 _LONGEST_ANCHOR = 7
 _ANCHOR_RARITY = 0.7
 _PARTNER_WEIGHT = 0.45
 _JOINERS = re.compile(r"/| \+ ")
-_SEPARATORS = re.compile(r"[-/,;()+–]| and | & ")
+_BODY_JOINERS = re.compile(r"/| and | & ")
+_BODY_WORDS = INSTITUTION_WORDS - {"national", "federal", "school", "faculty"}
+_GOING_ON = re.compile(r"\b(\w+) (?:of|for) (?!the )(?=(\w+(?: \w+)?))")
+_SEPARATORS = re.compile(r"[-/,;()+–:]| and | & | at | from | of the | through ")
 
 
 def _strings(texts: Sequence[str]) -> NDArray[np.object_]:
@@ -36,9 +47,11 @@ class Pool:
         self.typed_words = [split_words(name) for name in self.names]
         self.tokens = [[expand(word) for word in words] for words in self.typed_words]
         self._speller = Speller(self.tokens)
-        self.definitions = definitions(self.typed_words, self._speller)
+        self._translate = word_statistics().translator.translate
+        self.definitions, self._glosses = definitions(self.names, self.typed_words, self._mend)
         self._meanings = agreed(self.definitions)
         self.cores = [self._core(*words) for words in zip(self.typed_words, self.tokens, strict=True)]
+        self._part_cores: dict[str, tuple[str, ...]] = {}
         self.texts = _strings([" ".join(words) for words in self.tokens])
         self.core_texts = _strings([" ".join(core) for core in self.cores])
         self.letters = _strings(
@@ -54,10 +67,16 @@ class Pool:
         return len(self.names)
 
     def core_of(self, text: str) -> tuple[str, ...]:
-        return self._core(words := split_words(text), [expand(word) for word in words])
+        """The core of a part of a name."""
+        if text not in self._part_cores:
+            self._part_cores[text] = self._core(words := split_words(text), [expand(word) for word in words])
+        return self._part_cores[text]
+
+    def _mend(self, tokens: Sequence[str]) -> list[str]:
+        return self._translate(self._speller.mend(tokens))
 
     def _core(self, typed: Sequence[str], tokens: Sequence[str]) -> tuple[str, ...]:
-        core = core_words(self._speller.mend(tokens))
+        core = core_words(self._mend(tokens))
         return spell_out(core, typed, self._meanings)
 
     @cached_property
@@ -73,6 +92,38 @@ class Pool:
     def likely_ambiguous(self) -> NDArray[np.bool_]:
         """Whether each name is an acronym with two expansions, or a public body's that several countries use."""
         return suspects.ambiguous(self)
+
+    @cached_property
+    def aliases(self) -> Bag:
+        """The acronyms that each name writes, or of which it holds a meaning that some name of the pool gives."""
+        by_meaning = defaultdict(list)
+        for acronym, meaning in self._every_meaning:
+            by_meaning[meaning[:2]].append((acronym, meaning))
+        written = {acronym for acronym, _ in self._every_meaning}
+        return Bag(
+            [
+                [word for word in core if word in written]
+                + [
+                    acronym
+                    for start in range(len(core))
+                    for acronym, meaning in by_meaning.get(core[start : start + 2], ())
+                    if core[start : start + len(meaning)] == meaning
+                ]
+                for core in self.cores
+            ]
+        )
+
+    @cached_property
+    def _every_meaning(self) -> list[tuple[str, tuple[str, ...]]]:
+        both = [*self.definitions.items(), *self._glosses.items()]
+        return [(acronym, meaning) for acronym, meanings in both for meaning in meanings]
+
+    @cached_property
+    def alias_words(self) -> csr_array:
+        words = defaultdict[str, list[str]](list)
+        for acronym, meaning in self._every_meaning:
+            words[acronym] += [acronym, *meaning]
+        return incidence([words[acronym] for acronym in self.aliases.items], self.words.items)
 
     @cached_property
     def named(self) -> csr_array:
@@ -95,8 +146,73 @@ class Pool:
         return incidence(rows, items)
 
     @cached_property
-    def word_ngrams(self) -> dict[int, Bag]:
-        return {length: Bag([runs(words, length) for words in self.tokens]) for length in (1, 2, 3)}
+    def _goings_on(self) -> list[list[tuple[str, ...]]]:
+        """The cores before and after each "of" or "for" that follows a word, as in "Council for Children"."""
+        return [
+            [
+                (*self.core_of(found[1])[-1:], word)
+                for found in _GOING_ON.finditer(name)
+                for word in self.core_of(found[2])[:1]
+                if not word.startswith(MARK)
+            ]
+            if institution
+            else []
+            for name, institution in zip(self.names, self.institutional, strict=True)
+        ]
+
+    @cached_property
+    def continued(self) -> csr_array:
+        return incidence([[pair[0] for pair in row] for row in self._goings_on], self.words.items)
+
+    @cached_property
+    def continuations(self) -> csr_array:
+        return incidence([[pair[-1] for pair in row] for row in self._goings_on], self.words.items)
+
+    @cached_property
+    def listed_bodies(self) -> dict[int, list[frozenset[str]]]:
+        """The core words of each institution in a name that joins several by a slash or an "and"."""
+        found = {}
+        for position in np.flatnonzero(self.institutional).tolist():
+            if len(parts := _BODY_JOINERS.split(self.names[position])) > 1:
+                cores = [frozenset(self.core_of(part)) for part in parts]
+                if len(bodies := [core for core in cores if len(core) > 1 and core & _BODY_WORDS]) > 1:
+                    found[position] = bodies
+        return found
+
+    @cached_property
+    def word_pairs(self) -> Bag:
+        return Bag([runs(core, 2) for core in self.cores])
+
+    @cached_property
+    def akin(self) -> csr_array:
+        """The words that each name has, nearly has, or has the initials or the halves of."""
+        items = self.words.items
+        near = self.words.matrix @ incidence(near_words(items), items)
+        joined = incidence([[a + b for a, b in pairwise(core)] for core in self.cores], items)
+        spelt_out = self.acronyms.spelt_out.matrix @ incidence([[item] for item in self.acronyms.written.items], items)
+        aliased = self.aliases.matrix @ self.alias_words
+        return csr_array(self.words.matrix + near + joined + spelt_out + aliased > 0, dtype=np.float32)
+
+    @cached_property
+    def parts(self) -> list[list[tuple[str, ...]]]:
+        """The cores of the stretches of each name that punctuation, "and", "at" or "from" sets apart."""
+        rows = []
+        for name, whole in zip(self.names, self.cores, strict=True):
+            texts = _SEPARATORS.split(name)
+            cores = [self.core_of(text.strip()) for text in texts] if len(texts) > 1 else [whole]
+            # The halves of "North-Star" are no list where the pool reads them as the one word "NorthStar".
+            rows.append([part for part in cores if not set(part).isdisjoint(whole)] or [whole])
+        return rows
+
+    @cached_property
+    def segments(self) -> Bag:
+        return Bag(
+            [[" ".join(core) for core in [*parts, whole]] for parts, whole in zip(self.parts, self.cores, strict=True)]
+        )
+
+    @cached_property
+    def segment_words(self) -> csr_array:
+        return incidence([segment.split() for segment in self.segments.items], self.words.items)
 
     @cached_property
     def words(self) -> Bag:
@@ -109,7 +225,7 @@ class Pool:
 
     @cached_property
     def acronyms(self) -> Acronyms:
-        return Acronyms(self.typed_words, self.cores)
+        return Acronyms(self.names, self.typed_words, self.cores)
 
     @cached_property
     def countries(self) -> Bag:
@@ -130,7 +246,7 @@ class Pool:
         """The kinds of body that each name's words point to."""
         rows = [{kind for kind, words in KINDS.items() if not words.isdisjoint(core)} for core in self.cores]
         for kinds, words in zip(rows, self.tokens, strict=True):
-            if any(is_legal_form(words, position) for position in range(len(words))):
+            if len(without_legal_forms(words)) < len(words):
                 kinds.add("company")
         return Bag(rows, KINDS)
 
@@ -147,6 +263,17 @@ class Pool:
         """`public`, or with a weaker sign such as "national" and none of being a company."""
         company = self.kinds.matrix @ self.kinds.per_item("company".__eq__) > 0
         return self.public | (self.holds_any(INSTITUTION_WORDS) & ~company)
+
+    @cached_property
+    def translated(self) -> NDArray[np.object_]:
+        """The words of each name that its core has in English."""
+        return _strings([" ".join(w for w in words if self._translate([w]) != [w]) for words in self.tokens])
+
+    @cached_property
+    def common_institution(self) -> NDArray[np.bool_]:
+        """Whether each name is an institution's with no rare word and no place, which any country might use."""
+        telling = (self.brand > 0.4) + self.is_place + self.is_country
+        return self.institutional & (self.words.matrix @ telling == 0)
 
     @cached_property
     def abbreviates_institution(self) -> NDArray[np.bool_]:
@@ -217,8 +344,7 @@ class Pool:
         found = {}
         for position, name in enumerate(self.names):
             if len(parts := _JOINERS.split(name.replace("A/S", "AS"))) > 1:
-                typed = map(split_words, parts)
-                cores = [frozenset(self._core(words, [expand(word) for word in words])) for words in typed]
+                cores = [frozenset(self.core_of(part)) for part in parts]
                 named = [core for core in cores if sum(brand.get(word, 0) for word in sorted(core)) >= _PARTNER_WEIGHT]
                 if len(named) > 1:
                     found[position] = named
@@ -276,13 +402,7 @@ class Pool:
     @cached_property
     def listed_anchors(self) -> csr_array:
         """The anchors that punctuation or "and" sets apart in each name, as in "Acme/Zenith"."""
-        rows = []
-        for name, whole in zip(self.names, self.cores, strict=True):
-            parts = _SEPARATORS.split(name)
-            typed = map(split_words, parts if len(parts) > 1 else ())
-            cores = [self._core(words, [expand(word) for word in words]) for words in typed]
-            # The halves of "North-Star" are no list where the pool reads them as the one word "NorthStar".
-            rows.append([" ".join(core) for core in cores if not set(core).isdisjoint(whole)])
+        rows = [[" ".join(core) for core in parts] if len(parts) > 1 else [] for parts in self.parts]
         return incidence(rows, self.anchors.items)
 
     @cached_property

@@ -8,9 +8,12 @@ from rapidfuzz.distance import OSA
 from linking.names import features
 from linking.names.bags import Values, row_max
 from linking.names.pairs import Pairs
+from linking.names.pool import Pool
 from linking.names.words import KINDS, UNIT_WORDS
 
 _DOUBTFUL = 0.3  # Under every default threshold, yet high enough to be asked about.
+_SURE = 0.9
+_LONG_NAME = 12  # Two names this long are seldom one slip apart by chance.
 _CLEAR_MAJORITY = 0.7  # With a bare majority, one more spelling would decide which country a name belongs to.
 _LONGEST_PLAIN_NAME = 5
 _IDENTIFYING = 0.1  # The weight of a word in about one registry name in thirty.
@@ -28,7 +31,8 @@ def _country_in_doubt(pairs: Pairs) -> np.ndarray:
     """Only a brand has national branches. Any other name keeps to the country that the pool usually gives it."""
     at_home = (_proper(pairs) & (pairs.usual_country > _CLEAR_MAJORITY)) | (features.acronym(pairs) & ~pairs.contained)
     doubt = features.different_countries(pairs) | (features.one_country(pairs) & ~at_home)
-    return doubt & ((pairs.brand < 0.4) | features.either_is_public(pairs))
+    named_after = features.one_country(pairs) & (pairs.brand >= 0.5) & ~pairs.pool.likely_ambiguous[pairs.short]
+    return doubt & ~named_after & ((pairs.brand < 0.4) | features.either_is_public(pairs))
 
 
 def _only_common_words(pairs: Pairs) -> np.ndarray:
@@ -93,28 +97,49 @@ def _respelt(first: Sequence[str], second: Sequence[str]) -> bool:
     )
 
 
+def _listed_with_another(pairs: Pairs) -> np.ndarray:
+    joint = pairs.pool.likely_joint
+    unmatched = features.short_name_unmatched(pairs) + features.long_name_unmatched(pairs)
+    return (joint[pairs.short] | joint[pairs.long]) & (unmatched > 0.1)
+
+
+def _partnership(pairs: Pairs) -> np.ndarray:
+    return _second_organisation(pairs) | _joint_name(pairs) | _listed_with_another(pairs) | features.second_body(pairs)
+
+
 def apply_rules(pairs: Pairs, probabilities: Values) -> Values:
     """Leave to a person the pairs that a rule separates, and join those that differ in nothing that identifies."""
-    pool = pairs.pool
+    pool, result = pairs.pool, probabilities.copy()
+    # Most candidates are plainly different, and need no rule to say so.
+    likely = np.flatnonzero((probabilities > _DOUBTFUL) & ~pairs.one_slip)
+    some = Pairs(pool, pairs.short[likely], pairs.long[likely])
     separated = (
-        _only_common_words(pairs)
-        | features.different_universities(pairs)
-        | _country_in_doubt(pairs)
-        | _second_organisation(pairs)
-        | _joint_name(pairs)
-        | different_subjects(pairs)
-        | _differ_only_in(pairs, pool.is_number)
-        | (_differ_only_in(pairs, pool.is_kind) & features.different_kinds(pairs))
+        _only_common_words(some)
+        | features.different_universities(some)
+        | _country_in_doubt(some)
+        | _partnership(some)
+        | features.name_goes_on(some)
+        | different_subjects(some)
+        | _differ_only_in(some, pool.is_number)
+        | (_differ_only_in(some, pool.is_kind) & features.different_kinds(some))
     )
-    return np.select(
-        [
-            (pairs.slips == 0) | (pool.texts[pairs.short] == pool.texts[pairs.long]),
-            features.same_core(pairs),
-            separated & ~pairs.one_slip,
-        ],
-        [1, 0.99 + probabilities / 100, np.minimum(probabilities, _DOUBTFUL)],
-        probabilities,
+    result[likely[separated]] = _DOUBTFUL
+    mistyped = (
+        pairs.one_slip & (pool.lengths[pairs.short] >= _LONG_NAME) & (features.slip_between_real_words(pairs) == 0)
     )
+    result[mistyped] = np.maximum(result[mistyped], _SURE)
+    same_core = np.flatnonzero(features.same_core(pairs))
+    result[same_core] = 0.99 + probabilities[same_core] / 100
+    result[[row for row in same_core if _only_translated(pool, pairs.short[row], pairs.long[row])]] = _DOUBTFUL
+    result[(pairs.slips == 0) | (pool.texts[pairs.short] == pool.texts[pairs.long])] = 1
+    return result
+
+
+def _only_translated(pool: Pool, a: int, b: int) -> bool:
+    """One country's "Ministry of Health" is not another's "Ministerio de Salud", though the words mean the same."""
+    if pool.translated[a] == pool.translated[b] or not pool.common_institution[a]:
+        return False
+    return OSA.distance(pool.letters[a], pool.letters[b], score_cutoff=2) > 2
 
 
 def reasons(pairs: Pairs) -> list[list[str]]:
@@ -126,6 +151,8 @@ def reasons(pairs: Pairs) -> list[list[str]]:
         "same letters": pairs.slips == 0,
         "one letter apart": pairs.slips == 1,
         "acronym": features.acronym(pairs),
+        "same acronym given": apart & ~same & ~features.acronym(pairs) & features.shared_alias(pairs),
+        "translation": apart & same & (pairs.pool.translated[pairs.short] != pairs.pool.translated[pairs.long]),
         "same main words": apart & same,
         "one contains the other": apart & ~same & pairs.contained,
         "share a rare word": reworded & (pairs.brand >= 0.6),
@@ -139,7 +166,8 @@ def reasons(pairs: Pairs) -> list[list[str]]:
         "different numbers or letters": apart & (features.different_numbers(pairs) > 0),
         "different kinds of body": apart & features.different_kinds(pairs),
         "each has a word of its own": different_subjects(pairs),
-        "may name a second organisation": apart & (_second_organisation(pairs) | _joint_name(pairs)),
+        "may name a second organisation": apart & _partnership(pairs),
+        "one may be a body of its own": apart & features.name_goes_on(pairs),
     }
     phrases = np.array(list(found), dtype=object)
     return [phrases[row].tolist() for row in np.column_stack(list(found.values()))]

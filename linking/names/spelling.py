@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain, pairwise
 
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Prefix
 
 from linking.names.normalise import STOP_WORDS
 from linking.names.words import runs, singular, word_statistics
@@ -15,6 +15,8 @@ _LONG_WORD = 12
 _LONGEST_WORD = 30
 _TIMES_COMMONER = 3
 _MOST_PARTS = 3
+_STEM = 5
+_MOST_NEAR = 40
 
 
 def deletions(word: str) -> set[str]:
@@ -119,11 +121,37 @@ def _replace(words: Sequence[str], replacements: dict[str, str]) -> list[str]:
     return replaced
 
 
+def near_words(words: Sequence[str]) -> list[list[str]]:
+    """For each word, those that are one slip from it, or that share its stem: "scientific" and "science"."""
+    keys = [_near_keys(word) for word in words]
+    holders = defaultdict(list)
+    for word, own in zip(words, keys, strict=True):
+        for key in own:
+            holders[key].append(word)
+    return [
+        [other for key in own for other in holders[key][:_MOST_NEAR] if other != word and _is_near(word, other)]
+        for word, own in zip(words, keys, strict=True)
+    ]
+
+
+def _near_keys(word: str) -> set[str]:
+    if not (_STEM <= len(word) <= _LONGEST_WORD and word.isalpha() and word.isascii()):
+        return set()
+    return deletions(word) | {word[:_STEM] + "*"}
+
+
+def _is_near(word: str, other: str) -> bool:
+    return Prefix.similarity(word, other) >= 0.7 * min(len(word), len(other)) > 3 or OSA.distance(word, other) == 1
+
+
 class Speller:
     def __init__(self, names: Sequence[Sequence[str]]) -> None:
         counts = Counter(chain.from_iterable(names))
         self._slips = _moved_letters(counts) | _slips(counts) | _phrase_slips(names, counts)
         self._spacings = _spacings(names, counts)
+        self._openings = {run.partition(" ")[0] for run in self._slips | self._spacings}
 
     def mend(self, words: Sequence[str]) -> list[str]:
+        if self._openings.isdisjoint(words):
+            return list(words)
         return _replace(_replace(words, self._slips), self._spacings)

@@ -1,6 +1,7 @@
 """Fit the linker's weights: logistic regression with a Gaussian prior, centred on what is already known."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import expit
@@ -8,7 +9,7 @@ from scipy.special import expit
 from linking.names.bags import Values
 from linking.names.features import feature_matrix
 from linking.names.linker import Linker
-from linking.names.pairs import IndexList, Pairs
+from linking.names.pairs import IndexList, batches
 from linking.names.pool import Pool
 
 # The prior's precision. One answer moves a weight by at most its feature's value divided by this.
@@ -45,6 +46,6 @@ def retrain(pool: Pool, left: IndexList, right: IndexList, same: Sequence[bool] 
     shipped = Linker.shipped()
     if not len(left):
         return shipped
-    features = feature_matrix(Pairs(pool, left, right))
+    features = np.vstack([shipped.design(feature_matrix(pairs)) for pairs in batches(pool, left, right)])
     weights = fit(features, np.asarray(same, dtype=float), prior=shipped.weights, precision=_TRUST_IN_SHIPPED)
-    return Linker(weights, shipped.slot_shift)
+    return replace(shipped, weights=weights)

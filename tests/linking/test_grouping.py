@@ -107,7 +107,7 @@ def test_a_public_body_of_another_country_stays_out():
 
 
 def test_neighbours_are_few_and_best_first():
-    found = group(NAMES)
+    found = group(NAMES, evidence=[(0, NAMES.index("Zorvex/Quillon"), 0.3)])
     scores = [score for _, score in found.neighbours[0]]
     assert scores == sorted(scores, reverse=True)
     assert [NAMES[other] for other, _ in found.neighbours[0] if found.group[other] != found.group[0]] == [

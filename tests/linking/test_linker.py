@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from linking.names.features import THESIS_FEATURES, feature_matrix
+from linking.names.features import feature_matrix
 from linking.names.grouping import DEFAULT_THRESHOLDS
 from linking.names.linker import IncompatibleModel, Linker
 from linking.names.pairs import Pairs
@@ -63,11 +63,6 @@ def probability(a, b, linker=None):
     return (linker or Linker.shipped()).probabilities(Pool([a, b]), [0], [1])[0]
 
 
-def thesis_features(a, b):
-    pairs = Pairs(Pool([a, b]), [0], [1])
-    return {feature.__name__: feature(pairs)[0] for feature in THESIS_FEATURES}
-
-
 @pytest.mark.parametrize(("a", "b"), SAME)
 def test_one_organisation(a, b):
     assert probability(a, b) >= DEFAULT_THRESHOLDS[""]
@@ -76,38 +71,6 @@ def test_one_organisation(a, b):
 @pytest.mark.parametrize(("a", "b"), DIFFERENT)
 def test_two_organisations(a, b):
     assert probability(a, b) < DEFAULT_THRESHOLDS[""]
-
-
-def test_thesis_features_worked_by_hand():
-    assert thesis_features("Zorvex North Star", "Zorvex North Star Kenya") == pytest.approx(
-        {
-            "levenshtein_distance": 0.6,
-            "unigram_overlap": 3 / 4,
-            "bigram_overlap": 2 / 3,
-            "trigram_overlap": 1 / 2,
-            "acronym": 0,
-            "substring": 1,
-            "same_country": 0,
-            "different_countries": 0,
-            "one_country": 1,
-        }
-    )
-
-
-@pytest.mark.parametrize(
-    ("a", "b", "feature", "expected"),
-    [
-        ("NISR grant", "The Northern Institute for Sleep Research, Harwick", "acronym", True),
-        ("Nisr", "Northern Institute for Sleep Research", "acronym", False),
-        ("SRC", "Northern Institute for Sleep Research", "acronym", False),
-        ("Zorv", "Zorvex", "substring", False),
-        ("Dutch Sleep Fund", "Sleep Fund of the Netherlands", "same_country", True),
-        ("Dutch Sleep Fund", "South African Sleep Fund", "different_countries", True),
-        ("New England Sleep Fund", "Sleep Fund", "one_country", False),
-    ],
-)
-def test_thesis_flags(a, b, feature, expected):
-    assert thesis_features(a, b)[feature] == expected
 
 
 def test_awkward_names_give_finite_symmetric_scores():
