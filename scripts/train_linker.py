@@ -28,6 +28,8 @@ from scripts.linker_examples import Examples, gather_all, read_rows
 from scripts.linker_words import count_words, read_registry
 
 NETWORKS, UNITS, EPOCHS, PENALTY = 3, 32, 10, 0.7
+# Added to the log odds: the networks are too timid about organisations that they have not seen.
+CALIBRATION = 0.6
 THESIS_PAIRS = 1000
 # What a slot's leftover pairs are assumed to be. The rest are unrelated names.
 SLOT_SHARES = {"slip": 0.3, "variant": 0.2, "look-alike": 0.02, "random": 0.48}
@@ -68,7 +70,7 @@ def train(sources: Sequence[Examples], held_out: Collection[str] = ()) -> Linker
     source = np.repeat(range(len(sources)), [rows.sum() for rows in kept])
     network, intercept = fit_network(features, source, same, importance)
     weights = np.zeros(len(COLUMNS))
-    weights[:2] = round(intercept, 4), NETWORK_SCALE
+    weights[:2] = round(intercept + CALIBRATION, 4), NETWORK_SCALE
     linker = Linker(network, weights, np.zeros(len(COLUMNS)))
 
     in_slot = importance * usage

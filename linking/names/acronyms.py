@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from functools import lru_cache
 from math import prod
 
@@ -135,8 +135,13 @@ def _mostly_in(meaning: Sequence[str], core: Sequence[str]) -> bool:
     return sum(word in core for word in meaning) >= 0.7 * len(meaning)
 
 
-def spell_out(core: Sequence[str], typed: Sequence[str], meanings: Mapping[str, Sequence[str]]) -> tuple[str, ...]:
-    """Replace each defined acronym by its meaning, or drop it if the name spells it out already."""
+def spell_out(
+    core: Sequence[str], typed: Sequence[str], meanings: Mapping[str, Sequence[str]], weak: Container[str]
+) -> tuple[str, ...]:
+    """Replace each defined acronym by its meaning, or drop it if the name spells it out already.
+
+    A `weak` one is replaced only where it is the whole core.
+    """
     written = _capitalised(typed) & meanings.keys()
     if not written:
         return tuple(core)
@@ -145,6 +150,7 @@ def spell_out(core: Sequence[str], typed: Sequence[str], meanings: Mapping[str, 
         acronym: () if acronym in initials or _mostly_in(meanings[acronym], core) else meanings[acronym]
         for acronym in written
     }
+    replaced = {key: words for key, words in replaced.items() if not (words and key in weak and len(core) > 1)}
     return tuple(part for word in core for part in replaced.get(word, (word,))) or tuple(core)
 
 

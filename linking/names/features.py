@@ -1,46 +1,15 @@
-"""What the linker sees in a pair of names. `FEATURES` fixes the model's columns."""
+"""What the linker sees in a pair of names. `COLUMNS` fixes the model's columns."""
 
 from collections.abc import Callable
 
 import numpy as np
-from rapidfuzz.distance import OSA, Indel, JaroWinkler
+from rapidfuzz.distance import OSA, JaroWinkler
 
 from linking.names.bags import Values, row_max
 from linking.names.pairs import Pairs
 from linking.names.traits import NAME_TRAITS, WORD_TRAITS, traits
 
 Feature = Callable[[Pairs], np.ndarray]
-
-
-def word_pair_overlap(pairs: Pairs) -> np.ndarray:
-    return pairs.pool.word_pairs.jaccard(pairs.short, pairs.long)
-
-
-def text_similarity(pairs: Pairs) -> np.ndarray:
-    return pairs.compare(pairs.pool.texts, Indel.normalized_similarity)
-
-
-def acronym(pairs: Pairs) -> np.ndarray:
-    acronyms = pairs.pool.acronyms
-    return pairs.either_way(acronyms.written.matrix, acronyms.spelt_out.matrix).sum(axis=1) > 0
-
-
-def substring(pairs: Pairs) -> np.ndarray:
-    return pairs.holds(pairs.pool.texts, lambda a, b: f" {a} " in f" {b} " or f" {b} " in f" {a} ")
-
-
-def same_country(pairs: Pairs) -> np.ndarray:
-    return pairs.shared_countries > 0
-
-
-def different_countries(pairs: Pairs) -> np.ndarray:
-    named = pairs.pool.countries.sizes > 0
-    return named[pairs.short] & named[pairs.long] & (pairs.shared_countries == 0)
-
-
-def one_country(pairs: Pairs) -> np.ndarray:
-    named = pairs.pool.countries.sizes > 0
-    return named[pairs.short] != named[pairs.long]
 
 
 # Spelling.
@@ -90,6 +59,18 @@ def letter_overlap(pairs: Pairs) -> np.ndarray:
     return pairs.pool.trigrams.jaccard(pairs.short, pairs.long)
 
 
+def core_inside(pairs: Pairs) -> np.ndarray:
+    return pairs.holds(pairs.pool.core_letters, lambda a, b: a in b)
+
+
+def core_opens_other(pairs: Pairs) -> np.ndarray:
+    return pairs.holds(pairs.pool.core_letters, lambda a, b: b.startswith(a))
+
+
+def core_ends_other(pairs: Pairs) -> np.ndarray:
+    return pairs.holds(pairs.pool.core_letters, lambda a, b: b.endswith(a))
+
+
 # Words, weighed by rarity.
 
 
@@ -103,14 +84,6 @@ def long_name_covered(pairs: Pairs) -> np.ndarray:
 
 def shared_weight(pairs: Pairs) -> np.ndarray:
     return np.log1p(pairs.shared @ pairs.pool.weight)
-
-
-def shared_rare_word(pairs: Pairs) -> np.ndarray:
-    return pairs.brand
-
-
-def shared_word_rare_in_pool(pairs: Pairs) -> np.ndarray:
-    return row_max(pairs.shared, pairs.pool.pool_rarity)
 
 
 def same_rare_first_word(pairs: Pairs) -> np.ndarray:
@@ -128,18 +101,6 @@ def contained(pairs: Pairs) -> np.ndarray:
     return pairs.contained
 
 
-def distinctive_name_contained(pairs: Pairs) -> np.ndarray:
-    return pairs.contained * np.minimum(pairs.pool.name_weight[pairs.short], 1)
-
-
-def rare_word_only_in_short(pairs: Pairs) -> np.ndarray:
-    return row_max(pairs.only_short, pairs.pool.weight)
-
-
-def rare_word_only_in_long(pairs: Pairs) -> np.ndarray:
-    return row_max(pairs.only_long, pairs.pool.weight)
-
-
 def different_rare_words(pairs: Pairs) -> np.ndarray:
     return pairs.each_has_own(pairs.pool.pool_rarity)
 
@@ -152,27 +113,73 @@ def different_numbers(pairs: Pairs) -> np.ndarray:
     return pairs.each_has_own(pairs.pool.is_number)
 
 
+def word_pair_overlap(pairs: Pairs) -> np.ndarray:
+    return pairs.pool.word_pairs.jaccard(pairs.short, pairs.long)
+
+
+def substring(pairs: Pairs) -> np.ndarray:
+    return pairs.holds(pairs.pool.texts, lambda a, b: f" {a} " in f" {b} " or f" {b} " in f" {a} ")
+
+
+def shared_segment(pairs: Pairs) -> np.ndarray:
+    return np.log1p(row_max(pairs.shared_segments, pairs.pool.segment_words @ pairs.pool.weight))
+
+
+def short_name_is_segment(pairs: Pairs) -> np.ndarray:
+    sizes = pairs.pool.segment_words.sum(axis=1)
+    return row_max(pairs.shared_segments, sizes) >= pairs.pool.words.sizes[pairs.short]
+
+
+def short_name_unmatched(pairs: Pairs) -> np.ndarray:
+    return pairs.own_short @ pairs.pool.weight / np.maximum(pairs.pool.name_weight[pairs.short], 1e-9)
+
+
+def long_name_unmatched(pairs: Pairs) -> np.ndarray:
+    return pairs.own_long @ pairs.pool.weight / np.maximum(pairs.pool.name_weight[pairs.long], 1e-9)
+
+
+def shared_words(pairs: Pairs) -> np.ndarray:
+    return np.log1p(np.diff(pairs.shared.indptr))
+
+
+def words_only_in_short(pairs: Pairs) -> np.ndarray:
+    return np.log1p(np.diff(pairs.own_short.indptr))
+
+
+def words_only_in_long(pairs: Pairs) -> np.ndarray:
+    return np.log1p(np.diff(pairs.own_long.indptr))
+
+
 # Places and kinds of body.
+
+
+def same_country(pairs: Pairs) -> np.ndarray:
+    return pairs.shared_countries > 0
+
+
+def different_countries(pairs: Pairs) -> np.ndarray:
+    named = pairs.pool.countries.sizes > 0
+    return named[pairs.short] & named[pairs.long] & (pairs.shared_countries == 0)
+
+
+def one_country(pairs: Pairs) -> np.ndarray:
+    named = pairs.pool.countries.sizes > 0
+    return named[pairs.short] != named[pairs.long]
+
+
+def name_goes_on(pairs: Pairs) -> np.ndarray:
+    """The "Sleep Council for Children" is seldom the "Sleep Council", unlike the "Sleep Council, Harwick"."""
+    pool = pairs.pool
+    shared_head = pairs.shared.multiply(pool.continued[pairs.long] - pool.continued[pairs.short]).maximum(0)
+    return (shared_head.sum(axis=1) > 0) & (pairs.own_long.multiply(pool.continuations[pairs.long]).sum(axis=1) > 0)
 
 
 def either_is_public(pairs: Pairs) -> np.ndarray:
     return pairs.pool.public[pairs.short] | pairs.pool.public[pairs.long]
 
 
-def shared_place(pairs: Pairs) -> np.ndarray:
-    return row_max(pairs.shared, pairs.pool.is_place)
-
-
 def different_places(pairs: Pairs) -> np.ndarray:
     return pairs.each_has_own(pairs.pool.is_place)
-
-
-def one_place(pairs: Pairs) -> np.ndarray:
-    return pairs.either_has_own(pairs.pool.is_place)
-
-
-def public_bodies_of_different_countries(pairs: Pairs) -> np.ndarray:
-    return different_countries(pairs) & either_is_public(pairs)
 
 
 def common_name_located_once(pairs: Pairs) -> np.ndarray:
@@ -205,10 +212,6 @@ def different_universities(pairs: Pairs) -> np.ndarray:
     return both & (universities.count_shared(pairs.short, pairs.long) == 0)
 
 
-def one_public_body(pairs: Pairs) -> np.ndarray:
-    return pairs.pool.public[pairs.short] != pairs.pool.public[pairs.long]
-
-
 # Other names of the pool that these two contain.
 
 
@@ -224,37 +227,36 @@ def shared_anchor_with_acronym(pairs: Pairs) -> np.ndarray:
     return row_max(pairs.shared_anchors, pairs.pool.anchor_is_defined)
 
 
-def part_of_longer_name(pairs: Pairs) -> np.ndarray:
-    """Words are shared, but in one name they belong to another well-known name."""
-    anchors = pairs.pool.anchors.matrix
-    longer = anchors[pairs.short] + anchors[pairs.long] - 2 * pairs.shared_anchors
-    longer = longer - longer.multiply(pairs.other_anchors)
-    return row_max(longer, pairs.pool.anchor_prominence)
+def shared_organisation(pairs: Pairs) -> np.ndarray:
+    return row_max(pairs.shared_named, pairs.pool.anchor_prominence)
 
 
-def names_another_organisation(pairs: Pairs) -> np.ndarray:
-    return row_max(pairs.other_anchors, pairs.pool.anchor_prominence)
+def organisation_only_in_short(pairs: Pairs) -> np.ndarray:
+    return row_max(pairs.pool.named[pairs.short] - pairs.shared_named, pairs.pool.anchor_prominence)
 
 
-def lists_another_organisation(pairs: Pairs) -> np.ndarray:
-    return row_max(pairs.listed_others, pairs.pool.anchor_prominence)
+def organisation_only_in_long(pairs: Pairs) -> np.ndarray:
+    return row_max(pairs.pool.named[pairs.long] - pairs.shared_named, pairs.pool.anchor_prominence)
 
 
-def joint_name(pairs: Pairs) -> np.ndarray:
-    slashed = pairs.pool.slashed[pairs.short] | pairs.pool.slashed[pairs.long]
-    return slashed & (np.diff(pairs.listed_others.indptr) > 0)
-
-
-def joins_two_brands(pairs: Pairs) -> np.ndarray:
-    pool = pairs.pool
-    return pairs.brand * row_max(pairs.listed_others, row_max(pool.anchor_words, pool.brand) * pool.anchor_prominence)
-
-
-def one_is_a_list(pairs: Pairs) -> np.ndarray:
-    return pairs.pool.slashed[pairs.short] != pairs.pool.slashed[pairs.long]
+def unrelated_organisation(pairs: Pairs) -> np.ndarray:
+    return row_max(pairs.foreign(pairs.pool.named), pairs.pool.anchor_prominence)
 
 
 # Acronyms.
+
+
+def acronym(pairs: Pairs) -> np.ndarray:
+    acronyms = pairs.pool.acronyms
+    return pairs.either_way(acronyms.written.matrix, acronyms.spelt_out.matrix).sum(axis=1) > 0
+
+
+def shared_alias(pairs: Pairs) -> np.ndarray:
+    return pairs.pool.aliases.count_shared(pairs.short, pairs.long) > 0
+
+
+def different_aliases(pairs: Pairs) -> np.ndarray:
+    return (np.minimum(*pairs.pool.aliases.sizes[[pairs.short, pairs.long]]) > 0) & ~shared_alias(pairs)
 
 
 def acronym_of_whole_name(pairs: Pairs) -> np.ndarray:
@@ -274,114 +276,7 @@ def shared_acronym(pairs: Pairs) -> np.ndarray:
     return row_max(acronyms.written.shared(pairs.short, pairs.long), acronyms.surprise)
 
 
-def core_inside(pairs: Pairs) -> np.ndarray:
-    return pairs.holds(pairs.pool.core_letters, lambda a, b: a in b)
-
-
-def core_opens_other(pairs: Pairs) -> np.ndarray:
-    return pairs.holds(pairs.pool.core_letters, lambda a, b: b.startswith(a))
-
-
-def core_ends_other(pairs: Pairs) -> np.ndarray:
-    return pairs.holds(pairs.pool.core_letters, lambda a, b: b.endswith(a))
-
-
-def shared_segment(pairs: Pairs) -> np.ndarray:
-    return np.log1p(row_max(pairs.shared_segments, pairs.pool.segment_words @ pairs.pool.weight))
-
-
-def short_name_is_segment(pairs: Pairs) -> np.ndarray:
-    sizes = pairs.pool.segment_words.sum(axis=1)
-    return row_max(pairs.shared_segments, sizes) >= pairs.pool.words.sizes[pairs.short]
-
-
-def short_name_unmatched(pairs: Pairs) -> np.ndarray:
-    return pairs.own_short @ pairs.pool.weight / np.maximum(pairs.pool.name_weight[pairs.short], 1e-9)
-
-
-def long_name_unmatched(pairs: Pairs) -> np.ndarray:
-    return pairs.own_long @ pairs.pool.weight / np.maximum(pairs.pool.name_weight[pairs.long], 1e-9)
-
-
-def shared_words(pairs: Pairs) -> np.ndarray:
-    return np.log1p(np.diff(pairs.shared.indptr))
-
-
-def words_only_in_short(pairs: Pairs) -> np.ndarray:
-    return np.log1p(np.diff(pairs.own_short.indptr))
-
-
-def words_only_in_long(pairs: Pairs) -> np.ndarray:
-    return np.log1p(np.diff(pairs.own_long.indptr))
-
-
-def shared_alias(pairs: Pairs) -> np.ndarray:
-    return pairs.pool.aliases.count_shared(pairs.short, pairs.long) > 0
-
-
-def different_aliases(pairs: Pairs) -> np.ndarray:
-    return (np.minimum(*pairs.pool.aliases.sizes[[pairs.short, pairs.long]]) > 0) & ~shared_alias(pairs)
-
-
-def shared_organisation(pairs: Pairs) -> np.ndarray:
-    return row_max(pairs.shared_named, pairs.pool.anchor_prominence)
-
-
-def organisation_only_in_short(pairs: Pairs) -> np.ndarray:
-    return row_max(pairs.pool.named[pairs.short] - pairs.shared_named, pairs.pool.anchor_prominence)
-
-
-def organisation_only_in_long(pairs: Pairs) -> np.ndarray:
-    return row_max(pairs.pool.named[pairs.long] - pairs.shared_named, pairs.pool.anchor_prominence)
-
-
-def unrelated_organisation(pairs: Pairs) -> np.ndarray:
-    return row_max(pairs.foreign(pairs.pool.named), pairs.pool.anchor_prominence)
-
-
-def name_goes_on(pairs: Pairs) -> np.ndarray:
-    """The "Sleep Council for Children" is seldom the "Sleep Council", unlike the "Sleep Council, Harwick"."""
-    pool = pairs.pool
-    shared_head = pairs.shared.multiply(pool.continued[pairs.long] - pool.continued[pairs.short]).maximum(0)
-    return (shared_head.sum(axis=1) > 0) & (pairs.own_long.multiply(pool.continuations[pairs.long]).sum(axis=1) > 0)
-
-
-def second_body(pairs: Pairs) -> np.ndarray:
-    """One name lists a further institution, most of whose words the other lacks."""
-    bodies, found = pairs.pool.listed_bodies, np.zeros(len(pairs), dtype=bool)
-    for joint, other in ((pairs.short, pairs.long), (pairs.long, pairs.short)):
-        for row in np.flatnonzero(np.isin(joint, list(bodies))).tolist():
-            core = pairs.pool.cores[other[row]]
-            found[row] |= any(len(body.difference(core)) >= max(2, len(body) / 2) for body in bodies[joint[row]])
-    return found
-
-
 FEATURES: tuple[Feature, ...] = (
-    name_goes_on,
-    second_body,
-    shared_alias,
-    different_aliases,
-    shared_organisation,
-    organisation_only_in_short,
-    organisation_only_in_long,
-    unrelated_organisation,
-    word_pair_overlap,
-    text_similarity,
-    acronym,
-    substring,
-    same_country,
-    different_countries,
-    one_country,
-    core_inside,
-    core_opens_other,
-    core_ends_other,
-    shared_segment,
-    short_name_is_segment,
-    short_name_unmatched,
-    long_name_unmatched,
-    shared_words,
-    words_only_in_short,
-    words_only_in_long,
     same_core,
     same_words,
     one_slip,
@@ -393,46 +288,52 @@ FEATURES: tuple[Feature, ...] = (
     nearly_same_core,
     opening_similarity,
     letter_overlap,
+    core_inside,
+    core_opens_other,
+    core_ends_other,
     short_name_covered,
     long_name_covered,
     shared_weight,
-    shared_rare_word,
-    shared_word_rare_in_pool,
     same_rare_first_word,
     rare_first_word_missing,
     contained,
-    distinctive_name_contained,
-    rare_word_only_in_short,
-    rare_word_only_in_long,
     different_rare_words,
     different_short_words,
     different_numbers,
-    shared_place,
+    word_pair_overlap,
+    substring,
+    shared_segment,
+    short_name_is_segment,
+    short_name_unmatched,
+    long_name_unmatched,
+    shared_words,
+    words_only_in_short,
+    words_only_in_long,
+    same_country,
+    different_countries,
+    one_country,
+    name_goes_on,
     different_places,
-    one_place,
-    public_bodies_of_different_countries,
     common_name_located_once,
     usual_country,
     unusual_country_for_public_body,
     same_kind,
     different_kinds,
     different_universities,
-    one_public_body,
     shared_anchor,
     shared_frequent_anchor,
     shared_anchor_with_acronym,
-    part_of_longer_name,
-    names_another_organisation,
-    lists_another_organisation,
-    joint_name,
-    joins_two_brands,
-    one_is_a_list,
+    shared_organisation,
+    organisation_only_in_short,
+    organisation_only_in_long,
+    unrelated_organisation,
+    acronym,
+    shared_alias,
+    different_aliases,
     acronym_of_whole_name,
     acronym_with_one_meaning,
     shared_acronym,
 )
-
-
 COLUMNS = (
     *(feature.__name__ for feature in FEATURES),
     *(f"{words}_{trait.__name__}" for words in ("shared", "short_only", "long_only") for trait in WORD_TRAITS),

@@ -20,9 +20,11 @@ from linking.names.spelling import Speller, near_words
 from linking.names.words import (
     INSTITUTION_WORDS,
     KINDS,
+    UNIT_WORDS,
     core_words,
     is_number,
     runs,
+    singular,
     without_legal_forms,
     word_statistics,
 )
@@ -33,6 +35,7 @@ _PARTNER_WEIGHT = 0.45
 _JOINERS = re.compile(r"/| \+ ")
 _BODY_JOINERS = re.compile(r"/| and | & ")
 _BODY_WORDS = INSTITUTION_WORDS - {"national", "federal", "school", "faculty"}
+_UNIT_HEADS = UNIT_WORDS | {"clinic", "college", "hospital", "institute", "service"}
 _GOING_ON = re.compile(r"\b(\w+) (?:of|for) (?!the )(?=(\w+(?: \w+)?))")
 _SEPARATORS = re.compile(r"[-/,;()+–:]| and | & | at | from | of the | through ")
 
@@ -50,6 +53,8 @@ class Pool:
         self._translate = word_statistics().translator.translate
         self.definitions, self._glosses = definitions(self.names, self.typed_words, self._mend)
         self._meanings = agreed(self.definitions)
+        # Three letters that one name spells out may well mean something else inside another name.
+        self._weak = {key for key, meanings in self.definitions.items() if len(key) == 3 and meanings.total() == 1}
         self.cores = [self._core(*words) for words in zip(self.typed_words, self.tokens, strict=True)]
         self._part_cores: dict[str, tuple[str, ...]] = {}
         self.texts = _strings([" ".join(words) for words in self.tokens])
@@ -77,7 +82,7 @@ class Pool:
 
     def _core(self, typed: Sequence[str], tokens: Sequence[str]) -> tuple[str, ...]:
         core = core_words(self._mend(tokens))
-        return spell_out(core, typed, self._meanings)
+        return spell_out(core, typed, self._meanings, self._weak)
 
     @cached_property
     def placeholders(self) -> NDArray[np.bool_]:
@@ -153,7 +158,7 @@ class Pool:
                 (*self.core_of(found[1])[-1:], word)
                 for found in _GOING_ON.finditer(name)
                 for word in self.core_of(found[2])[:1]
-                if not word.startswith(MARK)
+                if not word.startswith(MARK) and singular(expand(found[1])) not in _UNIT_HEADS
             ]
             if institution
             else []

@@ -37,7 +37,7 @@ def _country_in_doubt(pairs: Pairs) -> np.ndarray:
 
 def _only_common_words(pairs: Pairs) -> np.ndarray:
     """Every country and province has a "Ministry of Health", so sharing those words alone proves nothing."""
-    located = features.same_country(pairs) | (features.shared_place(pairs) > 0)
+    located = features.same_country(pairs) | (pairs.shared @ pairs.pool.is_place > 0)
     return (
         (pairs.brand < 0.25)
         & ~(_proper(pairs) | located | features.same_words(pairs) | features.acronym(pairs))
@@ -103,8 +103,31 @@ def _listed_with_another(pairs: Pairs) -> np.ndarray:
     return (joint[pairs.short] | joint[pairs.long]) & (unmatched > 0.1)
 
 
+def _second_body(pairs: Pairs) -> np.ndarray:
+    """One name lists a further institution, most of whose words the other lacks."""
+    bodies, found = pairs.pool.listed_bodies, np.zeros(len(pairs), dtype=bool)
+    for joint, other in ((pairs.short, pairs.long), (pairs.long, pairs.short)):
+        for row in np.flatnonzero(np.isin(joint, list(bodies))).tolist():
+            core = pairs.pool.cores[other[row]]
+            found[row] |= any(len(body.difference(core)) >= max(2, len(body) / 2) for body in bodies[joint[row]])
+    return found
+
+
+def _chance_word(pairs: Pairs) -> np.ndarray:
+    """All that the names share is one little-known word, in the middle of a longer name."""
+    set_apart = features.short_name_is_segment(pairs) | features.core_opens_other(pairs) | features.acronym(pairs)
+    lone = (np.diff(pairs.shared.indptr) == 1) & (np.diff(pairs.own_long.indptr) >= 3)
+    return lone & ~set_apart & (features.shared_frequent_anchor(pairs) < 0.5)
+
+
+def _rare_word_each(pairs: Pairs) -> np.ndarray:
+    """Each name has a rare word of its own, and they share no well-known name: "Ana Zorvex" and "Ana Quillon"."""
+    own = np.minimum(row_max(pairs.own_short, pairs.pool.brand), row_max(pairs.own_long, pairs.pool.brand))
+    return (own > 0.6) & (features.shared_frequent_anchor(pairs) < 0.5) & (features.core_similarity(pairs) < 0.8)
+
+
 def _partnership(pairs: Pairs) -> np.ndarray:
-    return _second_organisation(pairs) | _joint_name(pairs) | _listed_with_another(pairs) | features.second_body(pairs)
+    return _second_organisation(pairs) | _joint_name(pairs) | _listed_with_another(pairs) | _second_body(pairs)
 
 
 def apply_rules(pairs: Pairs, probabilities: Values) -> Values:
@@ -120,6 +143,8 @@ def apply_rules(pairs: Pairs, probabilities: Values) -> Values:
         | _partnership(some)
         | features.name_goes_on(some)
         | different_subjects(some)
+        | _chance_word(some)
+        | _rare_word_each(some)
         | _differ_only_in(some, pool.is_number)
         | (_differ_only_in(some, pool.is_kind) & features.different_kinds(some))
     )
@@ -127,7 +152,8 @@ def apply_rules(pairs: Pairs, probabilities: Values) -> Values:
     mistyped = (
         pairs.one_slip & (pool.lengths[pairs.short] >= _LONG_NAME) & (features.slip_between_real_words(pairs) == 0)
     )
-    result[mistyped] = np.maximum(result[mistyped], _SURE)
+    sure = mistyped | (features.same_words(pairs) & pool.likely_joint[pairs.short] & pool.likely_joint[pairs.long])
+    result[sure] = np.maximum(result[sure], _SURE)
     same_core = np.flatnonzero(features.same_core(pairs))
     result[same_core] = 0.99 + probabilities[same_core] / 100
     result[[row for row in same_core if _only_translated(pool, pairs.short[row], pairs.long[row])]] = _DOUBTFUL
@@ -165,7 +191,8 @@ def reasons(pairs: Pairs) -> list[list[str]]:
         "different places": features.different_places(pairs) > 0,
         "different numbers or letters": apart & (features.different_numbers(pairs) > 0),
         "different kinds of body": apart & features.different_kinds(pairs),
-        "each has a word of its own": different_subjects(pairs),
+        "each has a word of its own": different_subjects(pairs) | (reworded & _rare_word_each(pairs)),
+        "only one word in common": apart & _chance_word(pairs),
         "may name a second organisation": apart & _partnership(pairs),
         "one may be a body of its own": apart & features.name_goes_on(pairs),
     }

@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 
 from linking.names.features import feature_matrix
 from linking.names.grouping import DEFAULT_THRESHOLDS
-from linking.names.linker import IncompatibleModel, Linker
+from linking.names.linker import COLUMNS, IncompatibleModel, Linker
 from linking.names.pairs import Pairs
 from linking.names.pool import Pool
 from linking.names.training import fit, retrain
@@ -91,6 +91,7 @@ def test_reasons():
 
 
 def test_a_model_survives_json_and_refuses_other_features():
+    assert len(set(COLUMNS)) == len(COLUMNS)
     data = json.loads(json.dumps(Linker.shipped().to_data(), sort_keys=True))
     assert probability("Zorvex", "Zorvex Japan", Linker.from_data(data)) == probability("Zorvex", "Zorvex Japan")
     del data["weights"]["acronym"]
