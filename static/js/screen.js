@@ -82,6 +82,10 @@ export function start() {
     const doubled = event.detail > 1 && event.target.closest("[data-queue] button:not([data-repeats]), #toast button");
     if (doubled || (hold && event.target.closest("#main button"))) event.stopImmediatePropagation();
   }, true);
+  // A poll that replaced a button between its press and its release would lose the click.
+  document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    if (detail.target.matches("[hx-trigger^=every]:active")) detail.shouldSwap = false;
+  });
   announce();
   renewClaimsWhileActive();
   if (resume() && one("[data-queue]")) advance(() => drained().then(() => location.href));

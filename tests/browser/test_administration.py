@@ -1,6 +1,8 @@
 from playwright.sync_api import expect
 
+from curation import jobs
 from curation.actions import people
+from curation.jobs.catalogue import FUNCTIONS
 from curation.models import Role
 
 
@@ -28,3 +30,15 @@ def test_the_first_admin_joins_invites_a_coder_and_watches_a_job(live_server, pa
     page.get_by_role("button", name="Retrain").click()
     expect(page.locator("#job .notice.success")).to_contain_text("nothing to learn", ignore_case=True, timeout=90_000)
     assert blocked == []
+
+
+def test_a_slow_click_on_cancel_survives_the_polling(live_server, sign_in, admin):
+    job = jobs.submit("recluster", FUNCTIONS["recluster"], admin)
+    page = sign_in(admin)
+    page.goto(live_server.url + job.get_absolute_url())
+    page.get_by_role("button", name="Cancel").hover()
+    page.mouse.down()
+    for _ in range(2):
+        page.wait_for_event("requestfinished", lambda request: "hx-request" in request.headers)
+    page.mouse.up()
+    expect(page.locator("#job .tag")).to_have_text("Cancelled")
