@@ -44,8 +44,9 @@ def broad_types() -> dict[str, str]:
 def current_basis(published: dict[int, Publication]) -> dict[str, Any]:
     """What a result rests on, cheaply enough to compare on every visit to the page."""
     study = Study.get()
-    # Putting a question off changes no tie and no cluster.
-    decisions = Decision.objects.exclude(kind__in=[Decision.Kind.DEFER, Decision.Kind.UNSURE])
+    # Putting a question off or building gold changes no tie and no cluster, and nor does undoing either.
+    idle = [Decision.Kind.DEFER, Decision.Kind.UNSURE, Decision.Kind.GOLD]
+    decisions = Decision.objects.exclude(kind__in=idle).exclude(undoes__kind__in=idle)
     authors = Author.objects.exclude(article__status=Article.Status.OPEN).count()
     types = Cluster.objects.filter(live=True).values_list("type", "type_source").annotate(Sum("id"))
     return {

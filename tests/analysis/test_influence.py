@@ -13,7 +13,7 @@ from analysis.models import Efficiency, InfluenceRun
 from analysis.queries.influence import changes_since, latest_run
 from analysis.queries.ties import publications
 from curation import jobs
-from curation.actions import clusters
+from curation.actions import clusters, gold
 from curation.actions.undo import undo
 from curation.models import Cluster, Job
 from tests.curation.loading import coi, load
@@ -155,6 +155,8 @@ def test_a_result_knows_when_it_is_out_of_date(study, client, curator, tmp_path)
     assert "their years" in after(lambda: load(tmp_path, YEARS.replace("2009", "2014")))
     assert "codings" in after(lambda: load_codings(tmp_path, [("A3", "ana", "Zorvane", "Equity")]))
     assert "recluster" in after(recluster)
+    assert not after(lambda: gold.start(by(curator)))
+    assert not after(lambda: undo(by(curator)))
     assert after(lambda: clusters.accept(by(curator), seen("Zorvane"))) == "decisions"
     assert after(lambda: undo(by(curator))) == "decisions"
     page = client.get("/influence/").text
