@@ -1,6 +1,7 @@
 """What the timing scripts share: a scratch study, timed commands, and timed requests."""
 
 import gc
+import gc
 import os
 import statistics
 import subprocess
@@ -17,6 +18,7 @@ from uuid import uuid4
 import django
 from django.db import connection
 from django.test import Client
+from django.urls import get_resolver
 
 COI = [sys.executable, str(Path(__file__).parent.parent / "manage.py")]
 
@@ -63,6 +65,9 @@ class Visitor:
 
         self.client = Client(headers={"Host": "localhost", "Accept-Encoding": "gzip"})
         self.client.force_login(User.objects.create(username=uuid4().hex, role=Role.ADMIN))
+        # As the server does when it starts.
+        get_resolver().reverse_dict  # noqa: B018
+        gc.freeze()
 
     def get(self, url: str, main_only: bool = False) -> None:
         response = self.client.get(url, headers={"X-Main-Only": "1"} if main_only else {})

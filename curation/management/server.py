@@ -1,6 +1,7 @@
 """The web server and its worker, as `serve` and `demo` run them."""
 
 import errno
+import gc
 import logging
 import os
 import signal
@@ -63,6 +64,8 @@ def serve(listener: socket.socket, announce: Callable[[str], str]) -> None:
         )
         # Imports every view now, so that the first page is as quick as the rest.
         get_resolver().reverse_dict  # noqa: B018
+        # What start-up made lives for ever, so the collector need not walk it again during each large page.
+        gc.freeze()
         print(announce(settings.PUBLIC_URL or f"http://{name}:{port}"), "Press Ctrl+C to stop.", sep="\n", flush=True)
         server.run()
 
