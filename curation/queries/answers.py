@@ -17,14 +17,16 @@ def answered_pairs(run_id: int | None, names: Container[int]) -> dict[Pair, bool
     """Pairs of these names that the standing decisions call the same or different.
 
     A decision on clusters implies far too many pairs. Those taken are the ones that a person looked at: its leading
-    names, then the look-alikes on which the model was most wrong.
+    names, then the look-alikes on which the model was most wrong. A bulk acceptance gives none: nobody looked at its
+    clusters, so the model would learn from its own output and be scored on it.
     """
     bonds = all_bonds()
-    mentioned = {name for ruling in bonds.rulings for each in (*ruling.together, *ruling.apart) for name in each}
+    looked_at = [ruling for ruling in bonds.rulings if not (ruling.reviewed and len(ruling.together) > 1)]
+    mentioned = {name for ruling in looked_at for each in (*ruling.together, *ruling.apart) for name in each}
     placements = Placement.objects.filter(run_id=run_id or 0, name_id__among=mentioned)
     neighbours = dict(placements.values_list("name_id", "neighbours"))
     answers = {}
-    for ruling in bonds.rulings:
+    for ruling in looked_at:
         sets = [(each, each, True) for each in ruling.together]
         sets += [(ruling.apart[1], ruling.apart[0], False)] if ruling.apart else []
         for first, second, same in sets:

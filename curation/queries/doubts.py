@@ -7,7 +7,7 @@ from hashlib import blake2b
 
 from django.db.models import Max, Q, QuerySet, Sum
 
-from curation.models import Cluster, Doubt, Name
+from curation.models import Cluster, Decision, Doubt, Name
 from curation.queries.clusters import waiting_clusters
 from curation.queries.sentences import Sentence, articles_using, sentences
 
@@ -58,7 +58,15 @@ def remaining_errors() -> Remaining:
 
 def confident_clusters(percent: int) -> QuerySet[Cluster]:
     doubted = Doubt.objects.filter(other__isnull=True, probability__gt=1 - percent / 100).values("cluster_id")
-    return waiting_clusters().filter(~Q(id__in=doubted), size__gt=1)
+    return waiting_clusters().filter(~Q(id__in=doubted), size__gt=1).exclude(id__among=_unsure_clusters())
+
+
+def _unsure_clusters() -> set[int]:
+    """Those that hold both names of a pair which a person could not call. The queue no longer lists that doubt."""
+    pairs = list(Decision.objects.standing().filter(kind=Decision.Kind.UNSURE).values_list("about", flat=True))
+    names = Name.objects.filter(id__among={name for pair in pairs for name in pair})
+    cluster_of = dict(names.values_list("id", "cluster_id"))
+    return {cluster for a, b in pairs if (cluster := cluster_of[a]) and cluster == cluster_of[b]}
 
 
 def selection_version(clusters: QuerySet[Cluster]) -> str:

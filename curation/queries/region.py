@@ -4,17 +4,24 @@ Its clusters can be worked out from it alone, so a decision costs as much as its
 """
 
 from collections.abc import Collection, Container, Iterable
+from copy import copy
 from dataclasses import dataclass, field
-from functools import cached_property
+from datetime import datetime
+from functools import cached_property, lru_cache
+
+from django.db.models import TextField
+from django.db.models.functions import Cast, Length
 
 from curation.models import Decision, Mention, Name, Placement
 from linking.names.resolver import Bonds, Placed, Ruling
 
 _BY_PAIR = (Decision.Kind.SAME, Decision.Kind.ADJUDICATE)
+# Characters of JSON. A decision with more is parsed once, not at every gesture that touches one of its names.
+LARGE = 4_000
 
 
 def ruling_of(decision: Decision, within: Container[int] | None = None) -> Ruling:
-    """`within` leaves out the parts of a bulk decision that lie elsewhere, which may be thousands."""
+    """`within` leaves out the parts of a decision that lie elsewhere."""
     together = decision.together
     if within is not None and len(together) > 1:
         together = [names for names in together if names[0] in within]
@@ -23,9 +30,29 @@ def ruling_of(decision: Decision, within: Container[int] | None = None) -> Rulin
     )
 
 
-def standing_decisions(names: Collection[int]) -> Iterable[Decision]:
+def standing_decisions(names: Collection[int]) -> list[Decision]:
+    """To read, never to save: a large bulk decision has only the parts that hold one of these names."""
     mentioned = Mention.objects.filter(name_id__among=names).values("decision_id")
-    return Decision.objects.standing().filter(id__in=mentioned)
+    size = Length(Cast("together", TextField())) + Length(Cast("bulk", TextField()))
+    found = Decision.objects.standing().filter(id__in=mentioned).values_list("id", "created_at", "kind", size)
+    small, narrowed = [], []
+    for pk, created_at, kind, characters in found:
+        if characters < LARGE or kind not in (Decision.Kind.ACCEPT, Decision.Kind.TYPE):
+            small.append(pk)
+            continue
+        whole, part_of = _parsed(pk, created_at)
+        parts, decision = sorted({part_of[name] for name in names if name in part_of}), copy(whole)
+        decision.together = whole.together and [whole.together[part] for part in parts]
+        decision.bulk = whole.bulk and [whole.bulk[part] for part in parts]
+        narrowed.append(decision)
+    return [*(Decision.objects.filter(id__among=small).defer("clusters_before") if small else ()), *narrowed]
+
+
+@lru_cache(32)
+def _parsed(pk: int, created_at: datetime) -> tuple[Decision, dict[int, int]]:
+    """With each name's part. A decision never changes, and its time tells it from that of a restored database."""
+    decision = Decision.objects.defer("clusters_before").get(pk=pk)
+    return decision, {name: part for part, (_, names) in enumerate(decision.values) for name in names}
 
 
 def all_bonds() -> Bonds:
@@ -57,7 +84,7 @@ class Region:
             found |= {row[0]: Placed._make(row[1:]) for row in mates.values_list("name_id", *Placed._fields)}
             self.placed |= found
             wanted = set()
-            for decision in standing_decisions(found.keys()):
+            for decision in standing_decisions(self.placed.keys()):
                 self.decisions[decision.pk] = decision
                 # Being apart moves no name, and each part of a bulk decision stands by itself.
                 for tied in decision.together or [names for _, names in decision.values]:

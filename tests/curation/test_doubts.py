@@ -3,8 +3,10 @@ import pytest
 from curation.actions import clusters
 from curation.actions.doubts import refresh_doubts
 from curation.models import Cluster, Decision, Doubt, Study
+from curation.queries import region
 from curation.queries.crediting import Crediting
 from curation.queries.doubts import remaining_errors
+from curation.queries.linker_models import label_supply
 from curation.queries.region import Region
 from tests.curation.study import by, cluster, grouping, load_codings, load_names, members, name, post, recluster, seen
 
@@ -27,6 +29,11 @@ def unmerged(study):
 
 def answer(client, kind, a, b, said):
     return post(client, f"doubted-{kind}", a=name(a).pk, b=name(b).pk, answer=said)
+
+
+def accept_in_bulk(client):
+    version = client.get("/doubts/confident/?percent=50").context["version"]
+    assert post(client, "accept-confident", percent=50, version=version).status_code == 200
 
 
 def pairs():
@@ -83,6 +90,39 @@ def test_bulk_acceptance_is_one_decision_and_spares_doubted_clusters(study, clie
     assert Decision.objects.count() == 1 and {cluster(text).review for text in USES} == {"accepted"}
     post(client, "undo")
     assert {cluster(text).review for text in USES} == {"waiting"}
+
+
+@pytest.mark.parametrize("large", [0, region.LARGE])
+def test_later_decisions_keep_and_override_their_own_part_of_a_bulk_one(study, client, coder, monkeypatch, large):
+    monkeypatch.setattr(region, "LARGE", large)
+    before = grouping()
+    accept_in_bulk(client)
+    post(client, "confirm-types", percent=50, version=client.get("/types/?percent=50").context["bulk"]["version"])
+    typed = dict(Cluster.objects.filter(live=True).values_list("canonical_name", "type_source"))
+    clusters.rename(by(coder), seen("Quillotex"), "Quillotex", "Quillotex Group")
+    assert (cluster("Quillotex").review, cluster("Quillotex").type_source) == ("accepted", typed["Quillotex"])
+    ejection = {"seen": seen("Zorvane"), "name": name("Zorvane Canada").pk}
+    overriding = post(client, "eject", **ejection).json()["overriding"]
+    assert overriding == [Decision.objects.get(kind="accept").pk]
+    post(client, "eject", overriding=overriding, **ejection)
+    assert members("Zorvane") == {"Zorvane", "Zorvane Inc", "Zorvane Ltd"}
+    assert cluster("Quillotex").review == "accepted"
+    while post(client, "undo").status_code == 200:
+        pass
+    assert grouping() == before and {cluster(text).review for text in USES} == {"waiting"}
+
+
+def test_bulk_acceptance_spares_a_cluster_that_a_person_was_unsure_of(study, client):
+    answer(client, "member", "Zorvane Canada", "Zorvane", "unsure")
+    accept_in_bulk(client)
+    assert (cluster("Zorvane").review, cluster("Quillotex").review) == ("waiting", "accepted")
+
+
+def test_the_model_does_not_learn_its_own_clusters_from_a_bulk_acceptance(study, client, coder):
+    accept_in_bulk(client)
+    assert label_supply(Study.get())["same"] == 0
+    clusters.accept(by(coder), seen("Quillotex"))
+    assert label_supply(Study.get())["same"] == 1
 
 
 def test_a_later_run_adds_to_reviewed_clusters_but_never_merges_them(unmerged, coder):
