@@ -2,10 +2,9 @@ from typing import Any
 
 from django.contrib import messages
 from django.db.models import QuerySet
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
-from django.utils.http import content_disposition_header
 from django_htmx.http import HttpResponseClientRedirect
 
 from analysis.actions.influence import DEFAULTS, KIND, Settings, start
@@ -16,11 +15,12 @@ from analysis.queries.ties import publications
 from analysis.views.influence_charts import CHARTS
 from curation import jobs
 from curation.errors import Refused
-from curation.formats.output import FORMATS, Sheet
+from curation.formats.output import FORMATS
 from curation.models import Job, Role
 from curation.queries.jobs import unfinished_jobs, worker_seems_absent
 from curation.views.access import SignedInRequest, needs
 from curation.views.charts import chart
+from curation.views.exports import file_name, send_sheet
 from curation.views.parameters import number, page_of, text
 
 ORDERS = {"": "Most engagements", "degree_p": "Lowest p, degree-preserving", "semi_p": "Lowest p, semi-preserving"}
@@ -156,23 +156,21 @@ def draw(request: SignedInRequest, run_id: int, name: str) -> HttpResponse:
     return chart(lambda figure: CHARTS[name][1](figure, run), 7, 3.8)
 
 
-def _attachment(sheet: Sheet, name: str, extension: str) -> HttpResponse:
+@needs(Role.CURATOR)
+def download(request: SignedInRequest, run_id: int, what: str, extension: str) -> HttpResponseBase:
+    if what not in stored.SHEETS or extension not in FORMATS:
+        raise Http404
+    run = _run(run_id)
+    name = file_name(f"influence-{run_id}-{what}", extension, run.caveats)
+    return send_sheet(request, stored.SHEETS[what](run), FORMATS[extension], name)
+
+
+@needs(Role.CURATOR)
+def download_lacking(request: SignedInRequest, extension: str) -> HttpResponseBase:
     if extension not in FORMATS:
         raise Http404
-    headers = {"Content-Disposition": content_disposition_header(True, f"{name}.{extension}")}
-    return HttpResponse(FORMATS[extension].write(sheet), FORMATS[extension].media_type, headers=headers)
-
-
-@needs(Role.CURATOR)
-def download(request: SignedInRequest, run_id: int, what: str, extension: str) -> HttpResponse:
-    if what not in stored.SHEETS:
-        raise Http404
-    return _attachment(stored.SHEETS[what](_run(run_id)), f"influence-{run_id}-{what}", extension)
-
-
-@needs(Role.CURATOR)
-def download_lacking(request: SignedInRequest, extension: str) -> HttpResponse:
-    return _attachment(lacking_sheet(read_pools(publications())), "missing-h-indices", extension)
+    sheet = lacking_sheet(read_pools(publications()))
+    return send_sheet(request, sheet, FORMATS[extension], f"missing-h-indices.{extension}")
 
 
 routes = [

@@ -20,7 +20,7 @@ from curation.models import Article, Author, Cluster, Role
 from curation.queries.exports import EXPORTS
 from curation.queries.visible import visible_names
 from curation.views.access import SignedInRequest, needs
-from curation.views.exports import send_sheet
+from curation.views.exports import file_name, send_sheet
 from curation.views.parameters import number, page_of, text
 
 ARTICLES_A_PAGE = 20
@@ -128,9 +128,8 @@ def download(request: SignedInRequest, extension: str) -> HttpResponseBase:
     if (format_ := EXPORTS["network"].formats.get(extension)) is None:
         raise Http404
     part = Part(request)
-    return send_sheet(
-        request, graph_of(part.network, part.positions, part.description), format_, f"network.{extension}"
-    )
+    name = file_name("network", extension, EXPORTS["network"].caveats())
+    return send_sheet(request, graph_of(part.network, part.positions, part.description), format_, name)
 
 
 @needs(Role.CODER)

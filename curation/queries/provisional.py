@@ -5,6 +5,8 @@ from django.db.models import Count, Sum
 from curation.formats.problems import counted
 from curation.models import Article, Settlement
 
+PROVISIONAL = "Provisional:"
+
 
 def article_statuses() -> dict[str, int]:
     return dict(Article.objects.values_list("status").annotate(Count("id")).order_by())
@@ -18,4 +20,5 @@ def provisional() -> str:
     if disputed := statuses.get(Article.Status.DISPUTED):
         ties = Settlement.objects.aggregate(total=Sum("left_out"))["total"] or 0
         parts.append(f"{counted(ties, 'tie')} that only some coders found in {counted(disputed, 'disputed article')}")
-    return f"Provisional: it leaves out {', and '.join(parts)}, of {sum(statuses.values()):,} in all." if parts else ""
+    left_out = ", and ".join(parts)
+    return f"{PROVISIONAL} it leaves out {left_out}, of {sum(statuses.values()):,} in all." if parts else ""

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from itertools import chain
 
 from django.contrib import messages
@@ -10,6 +11,7 @@ from curation.errors import Refused
 from curation.formats.output import Format, Sheet
 from curation.models import Article, Role
 from curation.queries.exports import EXPORTS
+from curation.queries.provisional import PROVISIONAL
 from curation.views.access import SignedInRequest, needs
 
 
@@ -23,10 +25,17 @@ def export_list(request: SignedInRequest) -> HttpResponse:
 def download(request: SignedInRequest, what: str, extension: str) -> HttpResponseBase:
     if what not in EXPORTS or extension not in EXPORTS[what].formats:
         raise Http404
-    return send_sheet(request, EXPORTS[what].sheet(), EXPORTS[what].formats[extension], f"{what}.{extension}")
+    export = EXPORTS[what]
+    return send_sheet(request, export.sheet(), export.formats[extension], file_name(what, extension, export.caveats()))
 
 
-def send_sheet(request: SignedInRequest, sheet: Sheet, format_: Format, file_name: str) -> HttpResponseBase:
+def file_name(stem: str, extension: str, caveats: Iterable[str] = ()) -> str:
+    """A table has no room for a note that would not break its readers, so its name carries the warning."""
+    is_provisional = any(caveat.startswith(PROVISIONAL) for caveat in caveats)
+    return f"{stem}{'-provisional' * is_provisional}.{extension}"
+
+
+def send_sheet(request: SignedInRequest, sheet: Sheet, format_: Format, name: str) -> HttpResponseBase:
     chunks = format_.write(sheet)
     try:
         # Once the download has begun, it is too late to say why it cannot be made.
@@ -34,7 +43,7 @@ def send_sheet(request: SignedInRequest, sheet: Sheet, format_: Format, file_nam
     except Refused as refusal:
         messages.error(request, str(refusal))
         return redirect("exports")
-    headers = {"Content-Disposition": content_disposition_header(True, file_name)}
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
     return StreamingHttpResponse(chain([first], chunks), format_.media_type, headers=headers)
 
 

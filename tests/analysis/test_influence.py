@@ -137,7 +137,7 @@ def test_a_curator_runs_it_once_and_every_link_opens(study, client, run_jobs):
 
 
 def test_the_list_of_missing_values_loads_once_filled_in(study, client, tmp_path):
-    missing = client.get("/influence/coverage/missing.csv").content.decode("utf-8-sig")
+    missing = client.get("/influence/coverage/missing.csv").getvalue().decode("utf-8-sig")
     assert missing.splitlines()[1:] == ["Unscored,Unscored,2014,"]
     load(tmp_path, missing.rstrip() + "7\n")
     assert "Every author has one" in client.get("/influence/coverage/").text

@@ -72,7 +72,8 @@ def test_the_page_streams_what_the_command_writes(tmp_path, client, curator, wha
     response = client.get(f"/export/{what}.csv")
     coi("export", what, "--out", tmp_path / "out.csv")
     assert b"".join(response.streaming_content) == (tmp_path / "out.csv").read_bytes()
-    assert response["Content-Disposition"] == f'attachment; filename="{what}.csv"'
+    stem = f"{what}-provisional" if what in ("relations", "network") else what
+    assert response["Content-Disposition"] == f'attachment; filename="{stem}.csv"'
 
 
 def test_a_table_too_long_for_a_workbook_is_refused(tmp_path, client, curator, monkeypatch):
