@@ -1,6 +1,7 @@
 """Descriptive statistics. Every ranking counts distinct articles, since one statement can hold hundreds of ties."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -52,8 +53,10 @@ class Year(NamedTuple):
     authors: Share
 
 
-def _rank(counts: dict[int, int], of: int) -> int:
-    return 1 + sum(count > of for count in counts.values())
+def _ranking(counts: dict[int, int]) -> Callable[[int], int]:
+    """The rank of a key. Equal counts share one."""
+    values = np.fromiter(counts.values(), np.int64)
+    return lambda key: 1 + int((values > counts[key]).sum())
 
 
 class Overview:
@@ -101,7 +104,7 @@ class Overview:
     def leaders(self) -> list[Leader]:
         named = self.ties.where(self.ties.cluster > 0)
         articles, as_typed = distinct_counts(named.cluster, named.article), distinct_counts(named.name, named.article)
-        top = leading(articles, LEADING)
+        top, rank, name_rank = leading(articles, LEADING), _ranking(articles), _ranking(as_typed)
         own = {cluster: named.where(named.cluster == cluster) for cluster in top}
         names = {cluster: distinct_counts(ties.name, ties.article) for cluster, ties in own.items()}
         commonest = {cluster: leading(counts, 1)[0] for cluster, counts in names.items()}
@@ -110,14 +113,14 @@ class Overview:
             Leader(
                 cluster=cluster,
                 organisation=self.selected.organisations[cluster],
-                rank=_rank(articles, articles[cluster]),
+                rank=rank(cluster),
                 articles=Share(articles[cluster], self.closed),
                 authors=int((distinct(own[cluster].author) != STUDY).sum()),
                 ties=len(own[cluster]),
                 names=len(names[cluster]),
                 name_id=name,
                 name=texts[name],
-                name_rank=_rank(as_typed, as_typed[name]),
+                name_rank=name_rank(name),
                 name_articles=as_typed[name],
             )
             for cluster, name in commonest.items()
