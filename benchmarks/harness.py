@@ -1,7 +1,6 @@
 """What the timing scripts share: a scratch study, timed commands, and timed requests."""
 
 import gc
-import gc
 import os
 import statistics
 import subprocess

@@ -11,6 +11,7 @@ from curation.formats.problems import counted
 from curation.models import Article, Cluster, Code, Decision
 from curation.queries.clusters import live_clusters
 from curation.queries.provisional import article_statuses
+from curation.queries.types import TYPES_A_PAGE
 from curation.queries.visible import visible_codings
 
 Status, Kind = Article.Status, Decision.Kind
@@ -108,10 +109,16 @@ def _merging(results: Results) -> Iterator[str]:
         accepted = counted(live_clusters().filter(review=Cluster.Review.ACCEPTED).count(), "cluster")
         made = counted(decisions, "decision")
         yield f"Reviewers made {made} on which names belong together, and accepted {accepted}."
+        accepts = Decision.objects.standing().filter(kind=Kind.ACCEPT).values_list("together", flat=True)
+        if in_bulk := sum(len(clusters) for clusters in accepts if len(clusters) > 1):
+            yield f"They accepted {in_bulk:,} in bulk on the model’s confidence, without looking at each."
     else:
         yield "Nobody reviewed the clusters."
     if totals["predicted"]:
         yield f"The types of {counted(totals['predicted'], 'organisation')} were predicted from their names."
+    typings = Decision.objects.standing().filter(kind=Kind.TYPE).values_list("bulk", flat=True)
+    if in_bulk := sum(len(clusters) for clusters in typings if len(clusters) > TYPES_A_PAGE):
+        yield f"The predicted types of {in_bulk:,} clusters were confirmed in bulk, without looking at each."
 
 
 def _quality(results: Results) -> Iterator[str]:

@@ -11,6 +11,7 @@ from analysis.queries.overview import Overview
 from analysis.queries.selection import Selected, Selection
 from analysis.queries.ties import publications
 from curation.formats.output import Sheet
+from curation.formats.problems import counted
 from curation.models import Audit, Code, Study
 from curation.queries.audits import Result, result_of
 from curation.queries.exports import EXPORTS
@@ -40,9 +41,13 @@ class Results:
         return agreement_summary()
 
     @cached_property
+    def scorer(self) -> Scorer:
+        return Scorer()
+
+    @cached_property
     def gold(self) -> list[Row]:
         """The model alone has no rows where it learned from decisions and has not been measured without them."""
-        if (run := self.study.grouping) is None or not (scorer := Scorer()).standard.clusters:
+        if (run := self.study.grouping) is None or not (scorer := self.scorer).standard.clusters:
             return []
         scored, gold = scorer.score(run), scorer.standard.gold
         return [
@@ -67,6 +72,11 @@ class Results:
         found = EXPORTS["relations"].caveats()
         if self.influence and (changes := influence.changes_since(self.influence, publications())):
             found.append(f"The influence analysis is out of date. Changed since: {'; '.join(changes)}.")
+        if to_check := self.scorer.standard.to_check:
+            found.append(
+                f"The gold figures are probably too low: the gold was built on other names, and this study's own "
+                f"spellings count as errors in {counted(len(to_check), 'gold cluster')} that nobody has checked."
+            )
         return found
 
     def sheets(self) -> dict[str, Sheet]:

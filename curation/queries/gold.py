@@ -14,7 +14,7 @@ from curation.models import Code, GoldScope, GoldStep, Study
 from curation.name_search import LOOKS_ALIKE, NameIndex
 from curation.queries.codebook import surviving_codes
 from curation.queries.visible import visible_names
-from linking.names.evaluation import Gold
+from linking.names.evaluation import Gold, Match
 
 Role = GoldStep.Role
 
@@ -30,6 +30,8 @@ class GoldState:
     by_hand: set[str] = field(default_factory=set)
     # None until it is finished.
     scope_id: int | None = None
+    # Whether only a file vouches that it is complete, and nobody has finished it in the workbench.
+    unchecked: bool = False
 
     def having(self, *roles: str) -> list[str]:
         return [text for text, role in self.roles.items() if role in roles]
@@ -44,7 +46,8 @@ def gold_states() -> dict[int, GoldState]:
     for step, cluster, decision, live, label, type_, roles, scope in steps.values_list(*columns):
         state = states.get(cluster) or states.setdefault(cluster, GoldState(cluster))
         state.live = state.live if live is None else live
-        state.scope_id = scope or state.scope_id
+        if scope:
+            state.scope_id, state.unchecked = scope, decision is None
         if label:
             state.label, state.type = label, type_
         state.roles |= roles
@@ -168,10 +171,21 @@ class Standard:
         said = [(c.state.id, c.type, c.state.scope_id, sorted(c.state.roles.items())) for c in self.clusters]
         return blake2b(repr((self.names.version, said)).encode(), digest_size=16).hexdigest()
 
-    @property
-    def seems_foreign(self) -> bool:
-        """Whether the study lacks so many members that the gold was probably built on other names."""
-        return self.lacking > sum(len(gold.members) for gold in self.gold) / 4
+    @cached_property
+    def to_check(self) -> list[GoldState]:
+        """Largest first, the loaded clusters that await this study's spellings.
+
+        There are none unless the study lacks so many of the files' members that they were built on other names.
+        """
+        loaded = [text for c in self.clusters for text in c.state.having(Role.MEMBER) if text not in c.state.by_hand]
+        if self.lacking <= len(self.names.among(loaded)) / 4:
+            return []
+        return [c.state for c in sorted(self.clusters, key=lambda c: -len(c.gold.members)) if c.state.unchecked]
+
+    def unlisted(self, matches: Iterable[Match]) -> int:
+        """How many inclusion errors of the clusters to check are names to which no gold gives a role."""
+        listed = self.names.among(text for state in self.states for text in state.roles)
+        return sum(len(m.predicted - listed) for c, m in zip(self.clusters, matches, strict=True) if c.state.unchecked)
 
     def by_type(self) -> dict[str, list[int]]:
         """Places in `clusters`."""

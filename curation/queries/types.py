@@ -10,6 +10,8 @@ from curation.models import Cluster, Code, Name
 from curation.queries.clusters import live_clusters
 from curation.queries.settled import settled_columns
 
+TYPES_A_PAGE = 20
+
 
 class Predicted(NamedTuple):
     cluster: Cluster

@@ -94,13 +94,16 @@ def gold_list(request: SignedInRequest) -> HttpResponse:
         present = len(names.among(members))
         rows.append((state, present, len(members) - present, len(names.newcomers(state))))
     # What needs work, then the latest that people worked on, then the largest.
-    rows.sort(key=lambda row: (bool(row[0].scope_id), not row[3], -row[0].id if row[0].by_hand else 0, -row[1]))
+    to_check = {state.id for state in standard.to_check}
+    rows.sort(key=lambda row: (-row[0].id if row[0].by_hand else 0, -row[1]))
+    rows.sort(key=lambda row: (bool(row[0].scope_id), not row[3], row[0].id not in to_check))
     page = page_of(request, rows)
     origins = dict(GoldCluster.objects.filter(id__among=[row[0].id for row in page]).values_list("id", "origin"))
     context = {
         "standard": standard,
         "page": page,
         "rows": [(*row, origins[row[0].id]) for row in page],
+        "to_check": to_check,
         "flagged": sum(bool(row[3]) for row in rows),
         "types": _types(),
         "chosen_type": text(request, "type"),

@@ -105,6 +105,8 @@ def metrics(request: SignedInRequest) -> HttpResponse:
         ],
         "tuned": len({cluster.state.id for cluster in standard.clusters}.intersection(run.settings["tuned_on"])),
         "flagged": sum(bool(standard.names.newcomers(cluster.state)) for cluster in standard.clusters),
+        "unlisted": standard.unlisted(scored.curated),
+        "included": sum(match.included for match in scored.curated),
         "part": subset if subset in subsets else "",
         "page": page_of(request, _cluster_rows(standard, subsets.get(subset, everything), scored, other)),
     }

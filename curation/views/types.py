@@ -5,11 +5,9 @@ from django.urls import path
 from curation.actions.claims import claim
 from curation.models import Code, Role
 from curation.queries.doubts import selection_version
-from curation.queries.types import Predicted, dependent_articles, next_types, predicted_clusters
+from curation.queries.types import TYPES_A_PAGE, Predicted, dependent_articles, next_types, predicted_clusters
 from curation.views.access import SignedInRequest, needs
 from curation.views.parameters import percent
-
-AT_ONCE = 20
 
 
 @needs(Role.CODER)
@@ -17,7 +15,7 @@ def types(request: SignedInRequest) -> HttpResponse:
     dependent, rows = dependent_articles(), list[Predicted]()
 
     def choose(own: list[str], taken: list[str]) -> list[str]:
-        rows.extend(next_types(dependent, [*map(int, taken)], AT_ONCE))
+        rows.extend(next_types(dependent, [*map(int, taken)], TYPES_A_PAGE))
         return [str(row.cluster.pk) for row in rows]
 
     claim(request.user, "types", choose)

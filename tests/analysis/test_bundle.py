@@ -2,6 +2,8 @@ import csv
 import hashlib
 import io
 import json
+import random
+import string
 import threading
 from zipfile import ZipFile
 
@@ -10,10 +12,14 @@ from django.core.management import CommandError
 from django.db import connection
 
 from curation.actions import clusters
+from curation.actions.answer_doubts import accept_confident
+from curation.actions.types import confirm_types
 from curation.models import Article, Name
+from curation.queries.doubts import confident_clusters, selection_version
 from curation.queries.snapshot import snapshot
+from curation.queries.types import predicted_clusters
 from tests.curation.loading import coi, load
-from tests.curation.study import by, cluster, load_codings, recluster, seen
+from tests.curation.study import by, cluster, load_codings, load_names, recluster, seen
 
 PEOPLE = ("Annika", "Bertolt", "curator", "sheet_of_annika")
 SHEET = """article_id,statement,year,checked by,design,coder,author_id,relationship,organisation,notes
@@ -147,3 +153,17 @@ def test_a_snapshot_neither_sees_nor_delays_a_write(transactional_db):
         writer.join(10)
         assert not writer.is_alive() and Article.objects.count() == 0
     assert Article.objects.count() == 1
+
+
+def test_the_methods_own_up_to_bulk_decisions_and_to_gold_from_other_names(tmp_path, curator):
+    rng = random.Random(1)
+    firms = ["".join(rng.choices(string.ascii_lowercase, k=9)).title() for _ in range(25)]
+    load_names(tmp_path, {f"{firm} Pharma{form}": 1 for firm in firms for form in ("", " Inc")})
+    load(tmp_path, f"entity,name\nOne,{firms[0]} Pharma\nOne,Elsewhere\n")
+    recluster()
+    accepted, typed = confident_clusters(50).count(), predicted_clusters(50).count()
+    accept_confident(by(curator), 50, selection_version(confident_clusters(50)))
+    confirm_types(by(curator), 50, selection_version(predicted_clusters(50)))
+    methods = bundle(tmp_path)["methods.txt"].decode()
+    assert f"accepted {accepted} in bulk" in methods and f"types of {typed} clusters were confirmed in bulk" in methods
+    assert "The gold figures are probably too low" in methods

@@ -6,7 +6,7 @@ from curation.queries.linker import clustering_settings
 from curation.queries.metrics import Scorer
 from curation.queries.thresholds import settings_version
 from linking.names.grouping import DEFAULT_THRESHOLDS
-from tests.curation.gold import GOLD, NAMES, gold, mark
+from tests.curation.gold import GOLD, NAMES, finish, gold, mark
 from tests.curation.loading import load
 from tests.curation.study import by, cluster, grouping, load_names, name, recluster, seen
 
@@ -57,6 +57,13 @@ def test_gold_that_was_built_on_other_names_is_called_out(tmp_path, client, stud
     assert "built on other names" not in client.get("/metrics/").text
     load(tmp_path, GOLD + "Hawthrex,,Hawthrex,member\n")
     assert all("built on other names" in client.get(url).text for url in ("/metrics/", "/thresholds/"))
+    page = client.get("/metrics/")
+    assert page.context["unlisted"] == 1 and f'href="/gold/{gold("Zorvane")}/">Check Zorvane' in page.text
+    mark(client, gold("Zorvane"), "Zorvane Ltd")
+    finish(client, gold("Zorvane"))
+    assert client.get("/gold/").context["to_check"] == {gold("Quillotex")}
+    finish(client, gold("Quillotex"))
+    assert "built on other names" not in client.get("/metrics/").text
 
 
 def test_an_earlier_run_is_curated_as_it_would_be_in_use(admin, study):
