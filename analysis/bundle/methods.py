@@ -10,7 +10,7 @@ from analysis.bundle.results import ALL_GOLD, Results, Row
 from curation.formats.problems import counted
 from curation.models import Article, Cluster, Code, Decision
 from curation.queries.clusters import live_clusters
-from curation.queries.provisional import article_statuses
+from curation.queries.provisional import NO_STATEMENT, article_statuses
 from curation.queries.types import TYPES_A_PAGE
 from curation.queries.visible import visible_codings
 
@@ -91,6 +91,8 @@ def _settling(results: Results) -> Iterator[str]:
         yield f"For {counted(disputed, 'article')} still in dispute, we kept only the ties that every coder found."
     if waiting := statuses[Status.OPEN]:
         yield f"We left out {counted(waiting, 'further article')} whose coding was unfinished."
+    if lacking := statuses[NO_STATEMENT]:
+        yield f"We left out {counted(lacking, 'article')} for which we found no statement."
 
 
 def _merging(results: Results) -> Iterator[str]:

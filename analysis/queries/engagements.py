@@ -7,6 +7,7 @@ from typing import Any
 from analysis.queries.ties import Publication, read_ties
 from curation.formats.output import Sheet
 from curation.models import Author, HIndex
+from curation.queries.persons import Persons
 
 
 @dataclass
@@ -35,16 +36,18 @@ class Year:
 
 
 def read_pools(published: dict[int, Publication]) -> dict[int, Year]:
-    dated = {article: each.year for article, each in published.items() if each.year}
+    dated = {article: each.year for article, each in published.items() if each.year and each.covers_authors}
+    persons = Persons()
     years = {year: Year(year) for year in sorted(set(dated.values()))}
     for year in dated.values():
         years[year].articles += 1
     lines = Author.objects.filter(article_id__among=list(dated)).values_list("article_id", "identifier", "name")
     for article, identifier, name in lines:
-        years[dated[article]].authors[identifier] = name
+        years[dated[article]].authors[persons.of(identifier)] = name
     for author, year, value in HIndex.objects.filter(year__in=list(years)).values_list("author", "year", "value"):
-        if author in years[year].authors:
-            years[year].pool[author] = value
+        # A person split over several profiles has at least the highest of their h-indices.
+        if (person := persons.of(author)) in years[year].authors:
+            years[year].pool[person] = max(value, years[year].pool.get(person, 0))
     return years
 
 

@@ -10,6 +10,7 @@ from analysis.models import NULL_MODELS, Efficiency, InfluenceRun
 from analysis.queries.ties import Publication
 from curation.formats.output import Cell, Sheet
 from curation.models import Article, Author, Cluster, Code, Decision, HIndex, Study
+from curation.queries.persons import Persons, joins_version
 from curation.queries.visible import visible_codings
 
 _CHANGES = {
@@ -17,6 +18,7 @@ _CHANGES = {
     "last_decision": "decisions",
     "codings": "codings",
     "articles": "closed articles, or their years or authors",
+    "joins": "joined authors",
     "h_indices": "h-indices",
     "types": "organisations or their types",
 }
@@ -56,6 +58,7 @@ def current_basis(published: dict[int, Publication]) -> dict[str, Any]:
         "standing_decisions": decisions.standing().count(),
         "codings": _digest(visible_codings().aggregate(Count("id"), Max("id"))),
         "articles": _digest([authors, sorted((article, each.year) for article, each in published.items())]),
+        "joins": joins_version(),
         "h_indices": HIndex.objects.aggregate(last=Max("id"))["last"],
         "types": _digest([sorted((key, source, int(ids)) for key, source, ids in types), broad_types()]),
     }
@@ -95,10 +98,16 @@ SHEETS = {"organisations": organisation_sheet, "types": type_sheet, "coverage": 
 def engaged_authors(authors: list[Any]) -> list[dict[str, Any]]:
     """Entries of `Efficiency.authors`, with their names and articles."""
     articles = Article.objects.only("identifier").in_bulk({article for *_, ids in authors for article in ids})
-    lines = Author.objects.filter(article_id__among=list(articles), identifier__in=[each[0] for each in authors])
-    names = dict(lines.exclude(name="").values_list("identifier", "name"))
+    persons = Persons()
+    lines = persons.lines(*(each[0] for each in authors)).filter(article_id__among=list(articles)).exclude(name="")
+    names = {persons.of(identifier): name for identifier, name in lines.values_list("identifier", "name")}
     return [
-        {"identifier": author, "name": names.get(author, author), "h": h, "articles": [articles[pk] for pk in ids]}
+        {
+            "identifier": author,
+            "name": names.get(persons.of(author), author),
+            "h": h,
+            "articles": [articles[pk] for pk in ids],
+        }
         for author, h, ids in authors
     ]
 

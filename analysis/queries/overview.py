@@ -11,6 +11,7 @@ from analysis.queries.selection import Organisation, Selected
 from analysis.queries.ties import AT_ONCE, STUDY
 from analysis.stats.counting import distinct, distinct_counts, leading
 from curation.models import Author, Cluster, Name
+from curation.queries.persons import Persons
 
 LEADING = 20
 
@@ -72,17 +73,23 @@ class Overview:
     def _listed(self) -> dict[int | None, set[str]]:
         """The identifiers in the articles' author lists, by year."""
         published, listed = self.ties.publications, defaultdict(set)
-        lines = Author.objects.filter(article_id__among=published).values_list("article_id", "identifier")
+        covered, persons = [article for article, each in published.items() if each.covers_authors], Persons()
+        lines = Author.objects.filter(article_id__among=covered).values_list("article_id", "identifier")
         for article, identifier in lines.iterator(AT_ONCE):
-            listed[published[article].year].add(identifier)
+            listed[published[article].year].add(persons.of(identifier))
         return listed
+
+    @cached_property
+    def _covered(self) -> Counter[int]:
+        """By year, the articles that say whether their authors have ties."""
+        return Counter(each.year or 0 for each in self.ties.publications.values() if each.covers_authors)
 
     @cached_property
     def shares(self) -> dict[str, Share]:
         article, of_authors = self.ties.article, self._of_authors
         return {
             "any_tie": Share(len(distinct(article)), self.closed),
-            "author_tie": Share(len(distinct(article[of_authors])), self.closed),
+            "author_tie": Share(len(distinct(article[of_authors])), self._covered.total()),
             "study_tie": Share(len(distinct(article[~of_authors])), self.closed),
             "authors": Share(len(distinct(self.ties.author[of_authors])), len(set().union(*self._listed.values()))),
         }
@@ -173,7 +180,7 @@ class Overview:
             Year(
                 year or None,
                 Share(any_tie.get(year, 0), closed[year]),
-                Share(author_tie.get(year, 0), closed[year]),
+                Share(author_tie.get(year, 0), self._covered[year]),
                 Share(authors.get(year, 0), len(self._listed[year or None])),
             )
             for year in (sorted(closed, key=lambda year: (not year, year)) if any(closed) else ())

@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 
 from curation.formats.headers import fold
 from curation.models import Article, Author
+from curation.models.articles import FUNDING_ONLY, SOURCE
 from curation.queries.crediting import Crediting
+from curation.queries.persons import Persons
 from curation.queries.settled import Ids, settled_columns
 
 STUDY = -1
@@ -24,6 +26,8 @@ _DATES = ("publicationyear", "pubyear", "yearpublished", "publicationdate", "pub
 class Publication(NamedTuple):
     year: int | None
     journal: str
+    # False if only a funding statement was found, and it ties no author. Its authors have not declared nothing.
+    covers_authors: bool = True
 
 
 def publication(article_fields: Mapping[str, str]) -> Publication:
@@ -37,11 +41,22 @@ def publication(article_fields: Mapping[str, str]) -> Publication:
 
 
 def publications(article_ids: Collection[int] | None = None) -> dict[int, Publication]:
-    """By article id, for closed articles only."""
+    """By article id, for closed articles only. One with no statement counts only if it has ties."""
     articles = Article.objects.exclude(status=Article.Status.OPEN)
     if article_ids is not None:
         articles = articles.filter(id__among=article_ids)
-    return {pk: publication(given) for pk, given in articles.values_list("id", "fields").iterator(AT_ONCE)}
+    found, blank, partial = {}, set(articles.filter(statement="").values_list("id", flat=True)), set()
+    for pk, given in articles.values_list("id", "fields").iterator(AT_ONCE):
+        found[pk] = publication(given)
+        if given.get(SOURCE, "").endswith(FUNDING_ONLY):
+            partial.add(pk)
+    if blank or partial:
+        ties = settled_columns(blank | partial)
+        for pk in blank.difference(ties.article.tolist()):
+            found.pop(pk, None)
+        for pk in partial.difference(ties.article[ties.author > 0].tolist()):
+            found[pk] = found[pk]._replace(covers_authors=False)
+    return found
 
 
 class CreditedTie(NamedTuple):
@@ -101,7 +116,9 @@ def read_ties(published: dict[int, Publication] | None = None) -> Ties:
     positions: dict[str, int] = {}
     names: dict[str, str] = {}
     author_of_line = [STUDY] * (0 in lines[:1])
-    for identifier, name in authors.iterator(AT_ONCE):
+    persons = Persons()
+    for listed_as, name in authors.iterator(AT_ONCE):
+        identifier = persons.of(listed_as)
         author_of_line.append(positions.setdefault(identifier, len(positions)))
         names[identifier] = names.get(identifier) or name
     author = np.array(author_of_line, np.int64)[line_of]

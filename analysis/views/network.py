@@ -18,6 +18,7 @@ from analysis.views.filters import explaining_refusals, filter_context, note_for
 from curation.formats.graphs import without_forbidden
 from curation.models import Article, Author, Cluster, Role
 from curation.queries.exports import EXPORTS
+from curation.queries.persons import Persons
 from curation.queries.visible import visible_names
 from curation.views.access import SignedInRequest, needs
 from curation.views.exports import file_name, send_sheet
@@ -33,7 +34,7 @@ def _cluster(pk: int) -> Cluster:
 
 
 def _lines_of(identifier: str) -> list[Author]:
-    lines = Author.objects.filter(identifier=identifier).select_related("article").defer("article__statement")
+    lines = Persons().lines(identifier).select_related("article")
     if not (found := list(lines.order_by("id"))):
         raise Http404
     return found
@@ -41,7 +42,8 @@ def _lines_of(identifier: str) -> list[Author]:
 
 def _identifier(request: SignedInRequest, parameter: str) -> str:
     # Not `text`, which would cut a long identifier short.
-    return request.GET.get(parameter, "").replace("\0", "")
+    given = request.GET.get(parameter, "").replace("\0", "")
+    return given and Persons().of(given)
 
 
 def _edge_url(selection: Selection, subject: Subject, cluster: int) -> str:

@@ -41,6 +41,8 @@ def take(user: User, article_id: int) -> Task:
             return _hold(user, article)
         earlier = own_codings(user).filter(article=article).first()
         own = Assignment.objects.filter(article=article, coder=user)
+        if article.status == OPEN and not earlier and not article.statement:
+            raise Refused(f"No statement was found for {article}. An admin must load one before it can be coded.")
         if article.status == OPEN and not earlier and not own.filter(draft__isnull=False).exists():
             raise Refused(f"{article} has all the coders it needs, or is in a batch that you do not work on.")
         return Task(article, own.get_or_create(article=article, coder=user)[0], earlier, shows_suggestions=False)

@@ -49,7 +49,7 @@ def add_articles(admin: User, batch: Batch, article_ids: Collection[int], most: 
     """Those of them that are open and in no batch; with `most`, a random sample of that size."""
     require_role(admin, Role.ADMIN)
     with study_transaction() as study:
-        free = Article.objects.filter(id__among=article_ids, status=OPEN, batch=None)
+        free = Article.objects.filter(id__among=article_ids, status=OPEN, batch=None).exclude(statement="")
         if batch.practice:
             # A coding that was made for the study must not leave it.
             free = free.filter(codings=None).exclude(assignments__draft__isnull=False)

@@ -37,6 +37,8 @@ def submit(
             return repeated
         assignment = _assignment(user, article_id)
         earlier = _check_earlier(assignment, supersedes)
+        if not (entries or earlier or assignment.article.statement):
+            raise Refused(f"No statement was found for {assignment.article}, so it cannot declare nothing.")
         details: dict[str, Any] = {"note": note.strip(), "key": gesture.key, "seconds": None if earlier else seconds}
         if earlier and assignment.article.desk_only:
             # They have seen the consensus since.

@@ -11,11 +11,13 @@ from curation.actions import load_summary
 from curation.actions.codebook import add_aliases
 from curation.actions.load_consensus import record_adjudications
 from curation.actions.load_plan import Plan
+from curation.actions.load_planned import PlannedArticle
 from curation.actions.load_types import Mapping
 from curation.actions.recount import name_ids
 from curation.actions.settle import take_in
 from curation.actions.store_coding import OPEN, close_full
 from curation.actions.writing import insert_in_chunks, study_transaction, update_rows
+from curation.errors import Stale
 from curation.formats.batch import Batch
 from curation.jobs import Execution
 from curation.models import Article, Author, Coding, HIndex, Relation, Study, User
@@ -43,6 +45,7 @@ def load(
     with execution.publishing(outcome) as study:
         writer.publish(study)
         plan.gold.publish()
+        plan.joins.publish(execution.job.started_by)
         plan.decisions.publish(study, writer.consensuses)
         record_adjudications(writer.consensuses)
         if follow_up:
@@ -56,11 +59,14 @@ class _Writer:
         self.article_ids = {article.identifier: article.id for article in plan.articles}
         self.consensus_ids: list[int] = []
         self.consensuses: dict[str, Coding] = {}
+        self.last_article = 0
 
     def stage(self) -> None:
-        self._stage_articles()
-        self._stage_authors()
+        self._stage_articles(self.plan.articles, 0.3, 0.45)
         self._stage_codings()
+        for chunk in self.plan.arrivals():
+            share = 0.5 + 0.2 * len(self.article_ids) / (len(self.plan.articles) + self.plan.unheld["new articles"])
+            self._stage_articles(chunk, share, share)
         rows = [(*row, self.job) for row in self.plan.h_indices.rows]
         self._insert(HIndex, ["author", "year", "value", "staged_by"], rows, "Storing h-indices", 0.7, 0.7)
 
@@ -75,14 +81,19 @@ class _Writer:
         coded = {coding.article.id for coding in plan.codings if coding.article.id}
         Coding.objects.filter(Exists(loaded), article_id__among=coded, is_consensus=False).update(current=False)
         recoded = set(Article.objects.filter(id__among=coded).exclude(status=OPEN).values_list("id", flat=True))
+        replaced = [article.id for article in plan.articles if article.replaced_statement]
+        if Coding.objects.filter(article_id__among=replaced).exists():
+            raise Stale("Someone has just coded a statement that these files would replace. Load them again.")
         HIndex.objects.filter(id__among=plan.h_indices.replaced).delete()
         for model in (Article, Author, Coding, HIndex):
             model.with_staged.filter(staged_by=self.job).update(staged_by=None)
         articles = [(a.statement, a.fields, a.required_codings, a.id) for a in plan.articles if a.id and a.changed]
         update_rows(Article, ["statement", "fields", "required_codings"], articles)
         authors = [a for article in plan.articles for a in article.authors.values() if a.id and a.changed]
-        update_rows(Author, ["name", "position", "fields"], [(a.name, a.position, a.fields, a.id) for a in authors])
-        listed = [a.id for article in plan.articles for a in article.authors.values() if a.id and a.listed_at]
+        lines = [(a.identifier, a.name, a.position, a.fields, a.id) for a in authors]
+        update_rows(Author, ["identifier", "name", "position", "fields"], lines)
+        lined = (a for article in plan.articles for a in article.authors.values())
+        listed = [a.id for a in lined if a.id and not a.added]
         once_added = Author.at_desk.filter(id__among=listed, added=True)
         once_added.filter(article__desk_only=False).update(desk_only=False)
         once_added.update(added=False)
@@ -98,30 +109,22 @@ class _Writer:
             take_in(study, revealed)
         close_full(study, coded)
 
-    def _stage_articles(self) -> None:
-        new = [article for article in self.plan.articles if article.id is None]
-        rows = [(a.identifier, a.statement, a.fields, a.required_codings, self.job) for a in new]
+    def _stage_articles(self, articles: list[PlannedArticle], start: float, end: float) -> None:
+        """With their authors."""
+        rows = [(a.identifier, a.statement, a.fields, a.required_codings, self.job) for a in articles if a.id is None]
         fields = ["identifier", "statement", "fields", "required_codings", "staged_by"]
-        self._insert(Article, fields, rows, "Storing articles", 0.3, 0.35)
-        self.article_ids.update(Article.with_staged.filter(staged_by=self.job).values_list("identifier", "id"))
-
-    def _stage_authors(self) -> None:
-        rows = [
-            (
-                self.article_ids[article.identifier],
-                a.identifier,
-                a.name,
-                a.position,
-                a.fields,
-                article.practice,
-                self.job,
-            )
-            for article in self.plan.articles
-            for a in article.authors.values()
+        self._insert(Article, fields, rows, "Storing articles", start, start)
+        staged = Article.with_staged.filter(staged_by=self.job, id__gt=self.last_article).order_by("id")
+        for identifier, self.last_article in staged.values_list("identifier", "id"):
+            self.article_ids[identifier] = self.last_article
+        authors = [
+            (self.article_ids[each.identifier], a.identifier, a.name, a.position, a.fields, each.practice, self.job)
+            for each in articles
+            for a in each.authors.values()
             if a.id is None
         ]
         fields = ["article", "identifier", "name", "position", "fields", "desk_only", "staged_by"]
-        self._insert(Author, fields, rows, "Storing authors", 0.35, 0.45)
+        self._insert(Author, fields, authors, "Storing articles", start, end)
 
     def _stage_codings(self) -> None:
         plan, now = self.plan, timezone.now()

@@ -1,111 +1,173 @@
 """What a batch would change in the study's articles and their author lists."""
 
-from collections import defaultdict
-from collections.abc import Collection
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 
+from curation.actions.load_bylines import Line, pair_lines
+from curation.actions.load_identity import OTHER_IDS, Identities, Identity
+from curation.actions.load_planned import FORMER_ID, PlannedArticle, PlannedAuthor, stored_articles
+from curation.actions.load_records import take_records
 from curation.formats import layouts, limits
+from curation.formats.articles.identifiers import is_orcid
 from curation.formats.batch import ArticleRecord, AuthorRecord, Batch, Fields, Tie
 from curation.formats.headers import fold
 from curation.formats.problems import Place, Problems, quoted
-from curation.models import Article, Assignment, Author, Coding
+from curation.models.articles import FUNDING_ONLY, LOCAL, SOURCE
 from linking.names.normalise import tidy
 
-IDENTIFIERS_AT_ONCE = 5_000
-# An author who has only a name gets an identifier that holds the article's, and so is joined to nobody.
-LOCAL = "local:"
-
-
-@dataclass(slots=True, eq=False)
-class PlannedAuthor:
-    id: int | None
-    identifier: str
-    name: str
-    position: int | None
-    fields: Fields
-    changed: bool = False
-    listed_at: Place | None = None
-
-
-@dataclass(slots=True, eq=False)
-class PlannedArticle:
-    id: int | None
-    identifier: str
-    statement: str
-    fields: Fields
-    required_codings: int | None = None
-    status: str = Article.Status.OPEN
-    practice: bool = False
-    changed: bool = False
-    authors: dict[str, PlannedAuthor] = field(default_factory=dict)
+RECORDS_AT_ONCE = 500
 
 
 class Roster:
-    """The articles that a batch refers to, with their authors, as they will be once it is loaded."""
+    """The articles that a batch refers to, with their authors, as they will be once it is loaded.
 
-    def __init__(self, batch: Batch, problems: Problems) -> None:
-        self.problems = problems
-        self.articles: dict[str, PlannedArticle] = {}
+    A database's export can be very large, so those that only such files mention are held only if they change. New
+    ones are counted in `unheld`, and made again by `arrivals` when they are written.
+    """
+
+    def __init__(self, batch: Batch, problems: Problems, require: int | None = None) -> None:
+        self.problems, self._records, self._require = problems, batch.records, require
+        self.unheld = Counter[str]()
+        # Pairs of identifiers that turn out to be one author's, the better first.
+        self.same: list[tuple[str, str]] = []
+        self.kept_statements: list[str] = []
         self._by_name: dict[PlannedArticle, dict[str, list[PlannedAuthor]]] = {}
         self._missing: set[tuple[str, ...]] = set()
-        self._read_stored({*batch.articles, *(a.article for a in batch.authors), *(c.article for c in batch.codings)})
-        stored = [article.id for article in self.articles.values()]
-        self._coded = set(Coding.objects.filter(article_id__among=stored).values_list("article_id", flat=True))
-        # A draft points into the statement too.
-        self._coded.update(Assignment.objects.filter(draft__isnull=False).values_list("article_id", flat=True))
+        self._aliases: dict[str, str] = {}
+        self._arriving: list[Identity] = []
+        self.doubles: list[tuple[str, str]] = []
+        rows = (*batch.authors, *batch.codings, *(join for join in batch.joins if not join.identifier))
+        named = {*batch.articles, *(row.article for row in rows)}
+        self.articles = stored_articles(named)
+        placed = self._identify(batch, named) if batch.records.index or named - self.articles.keys() else []
+        named |= set(self._aliases.values())
+        self.articles |= stored_articles(named - self.articles.keys())
+        for each in placed:
+            if each.identifier in named and each.identifier not in self.articles:
+                self.articles[each.identifier] = PlannedArticle(None, each.identifier, "", {})
         for identifier, article in batch.articles.items():
             self._add_article(identifier, article)
+        self._add_records(placed)
         # Those with identifiers first, so that a name alone finds its author wherever that one is listed.
-        for author in sorted(batch.authors, key=lambda author: not author.identifier):
-            self._add_author(author)
+        for authors in ([a for a in batch.authors if a.identifier], [a for a in batch.authors if not a.identifier]):
+            self._pair_with_listed(authors)
+            for author in authors:
+                self._add_author(author)
 
     def article(self, identifier: str, place: Place) -> PlannedArticle | None:
-        if identifier not in self.articles:
+        if (article := self.articles.get(self._aliases.get(identifier, identifier))) is None:
             message = f"there is no article {quoted(identifier)}. Load a table that has its statement too."
             self._report_once((identifier,), place, "article_id", message)
-        return self.articles.get(identifier)
+        return article
 
     def author(self, article: PlannedArticle, tie: Tie, origin: str) -> PlannedAuthor | None:
         """The tie's subject, or None for the study itself. A name alone was checked when it was added."""
         if not tie.author_identifier:
-            return next(iter(self._named(article, tie.author_name)), None) if tie.author_name else None
-        if (author := article.authors.get(tie.author_identifier)) is None:
+            return next(iter(self.named(article, tie.author_name)), None) if tie.author_name else None
+        if (author := _identified(article, tie.author_identifier)) is None:
             message = f"article {quoted(article.identifier)} has no author {quoted(tie.author_identifier)}."
             message += " Load a table that lists this author too."
             self._report_once((article.identifier, tie.author_identifier), Place(origin, tie.row), "author_id", message)
         return author
 
-    def _read_stored(self, identifiers: Collection[str]) -> None:
-        ordered = sorted(identifiers)
-        for start in range(0, len(ordered), IDENTIFIERS_AT_ONCE):
-            rows = Article.at_desk.filter(identifier__in=ordered[start : start + IDENTIFIERS_AT_ONCE])
-            columns = ("id", "identifier", "statement", "fields", "required_codings", "status", "desk_only")
-            by_id = {row[0]: PlannedArticle(*row) for row in rows.values_list(*columns)}
-            self.articles |= {article.identifier: article for article in by_id.values()}
-            authors = Author.at_desk.filter(article_id__among=by_id).order_by("id")
-            for row in authors.values_list("article_id", "id", "identifier", "name", "position", "fields"):
-                by_id[row[0]].authors[row[2]] = PlannedAuthor(*row[1:])
+    def named(self, article: PlannedArticle, name: str) -> list[PlannedAuthor]:
+        if article not in self._by_name:
+            self._by_name[article] = defaultdict(list)
+            for author in article.authors.values():
+                self._by_name[article][name_key(author.name)].append(author)
+        return self._by_name[article][name_key(name)]
+
+    def arrivals(self) -> Iterator[list[PlannedArticle]]:
+        for start in range(0, len(self._arriving), RECORDS_AT_ONCE):
+            chunk = self._arriving[start : start + RECORDS_AT_ONCE]
+            yield [self._merged(each, None, []) for each in chunk]
+
+    def _identify(self, batch: Batch, named: set[str]) -> list[Identity]:
+        identities = Identities()
+        # Two rows that a team numbers apart stay apart, whatever else they share.
+        for identifier, record in batch.articles.items():
+            found = identities.find(identifier, record.fields, but=named)
+            if found or record.statement is not None:
+                self._aliases[identifier] = identities.add(found or identifier, record.fields).identifier
+        placed = identities.place(batch.records.index)
+        for identifier in named - self._aliases.keys():
+            fields = batch.articles[identifier].fields if identifier in batch.articles else {}
+            self._aliases[identifier] = identities.find(identifier, fields) or identifier
+        self.doubles = list(dict.fromkeys(identities.doubles))
+        return placed
+
+    def _add_records(self, placed: list[Identity]) -> None:
+        for start in range(0, len(placed), RECORDS_AT_ONCE):
+            chunk = placed[start : start + RECORDS_AT_ONCE]
+            stored = stored_articles({each.identifier for each in chunk}.difference(self.articles))
+            for identity in chunk:
+                held = self.articles.get(identity.identifier)
+                article = self._merged(identity, held or stored.get(identity.identifier), self.same)
+                self.kept_statements += [article.identifier] * article.kept_statement
+                self.unheld["merged"] += len(identity.offsets) - 1
+                changed = article.changed or self._require or any(a.changed for a in article.authors.values())
+                if held or (article.id and changed):
+                    self.articles[article.identifier] = article
+                    continue
+                state = "unchanged" if article.id else "new"
+                self.unheld.update({f"{state} articles": 1, f"{state} authors": len(article.authors)})
+                if not article.id:
+                    self._arriving.append(identity)
+                    self.unheld[lack_of(article)] += 1
+
+    def _merged(
+        self, identity: Identity, article: PlannedArticle | None, same: list[tuple[str, str]]
+    ) -> PlannedArticle:
+        article = article or PlannedArticle(None, identity.identifier, "", {}, self._require)
+        take_records(article, list(map(self._records.read, identity.offsets)), same)
+        return article
 
     def _add_article(self, identifier: str, record: ArticleRecord) -> None:
-        statement = record.statement
-        if identifier not in self.articles and statement is not None:
-            self.articles[identifier] = PlannedArticle(None, identifier, statement, {})
+        statement = record.statement if (record.statement or "").strip() else ""
+        if self._aliases.get(identifier, identifier) not in self.articles and record.statement is not None:
+            self.articles[identifier] = PlannedArticle(None, identifier, "", {})
         if (article := self.article(identifier, record.place)) is None:
             return
-        if statement and statement != article.statement and tidy(statement) not in ("", tidy(article.statement)):
-            if article.id in self._coded and article.statement.strip():
+        if statement and statement != article.statement and tidy(statement) != tidy(article.statement):
+            if article.in_use and article.statement:
                 message = f"article {quoted(identifier)} was coded with another statement, which cannot be replaced."
                 self.problems.add(record.place, "statement", message)
-            article.statement, article.changed = statement, True
+            article.replace_statement(statement)
         article.changed |= _update(article.fields, record.fields)
+        if identifier not in (article.identifier, *(others := article.fields.get(OTHER_IDS, "").splitlines())):
+            article.fields[OTHER_IDS], article.changed = "\n".join([*others, identifier]), True
+
+    def _pair_with_listed(self, records: list[AuthorRecord]) -> None:
+        """Pair a table's authors with those whom the article lists under another spelling or no identifier."""
+        unknown: dict[PlannedArticle, dict[tuple[str, str], AuthorRecord]] = defaultdict(dict)
+        taken: set[PlannedAuthor] = set()
+        for record in records:
+            article = self.articles.get(self._aliases.get(record.article, record.article))
+            if article and article.authors:
+                found = (
+                    [_identified(article, record.identifier)] if record.identifier else self.named(article, record.name)
+                )
+                taken.update(filter(None, found))
+                if not any(found):
+                    unknown[article].setdefault((record.identifier, "" if record.identifier else record.name), record)
+        for article, given in unknown.items():
+            ours, theirs = [author for author in article.authors.values() if author not in taken], list(given.values())
+            lines = [Line(a.name, a.position) for a in ours], [Line(a.name, a.position) for a in theirs]
+            for their, our in pair_lines(*lines).items():
+                author, record = ours[our], theirs[their]
+                if not record.identifier:
+                    self.named(article, record.name).append(author)
+                elif author.gives_way_to(record.identifier):
+                    self.same.append((record.identifier, author.identifier))
+                    article.rename(author, record.identifier)
 
     def _add_author(self, record: AuthorRecord) -> None:
         if (article := self.article(record.article, record.place)) is None:
             return None
         about = f"article {quoted(article.identifier)}"
-        author = article.authors.get(record.identifier)
+        author = _identified(article, record.identifier)
         if not record.identifier:
-            namesakes = self._named(article, record.name)
+            namesakes = self.named(article, record.name)
             if len(namesakes) > 1:
                 message = f"{about} has {len(namesakes)} authors called {quoted(record.name)}. Give the author_id."
                 return self.problems.add(record.place, "author_name", message)
@@ -115,23 +177,27 @@ class Roster:
                 return self.problems.add(record.place, "author_name", message)
         author = author or self._new_author(article, record)
         if record.kind == layouts.AUTHORS:
-            if author.listed_at and (fold(author.name), author.position) != (fold(record.name), record.position):
+            moved = record.position not in (None, author.position)
+            if author.listed_at and (moved or author not in self.named(article, record.name)):
                 message = f"{about} lists this author at {author.listed_at} with another name or position."
                 return self.problems.add(record.place, "author_id" if record.identifier else "author_name", message)
             renamed = record.identifier and not author.listed_at
             author.listed_at = record.place
+            author.added = False
         else:
             renamed = False
         if record.name and record.name != author.name and (renamed or not author.name):
+            # The earlier spelling still finds the author, since codings in this batch may use it.
+            if author not in (namesakes := self.named(article, record.name)):
+                namesakes.append(author)
             author.name, author.changed = record.name, True
-            self._by_name.pop(article, None)
         if record.position and record.position != author.position:
             author.position, author.changed = record.position, True
         author.changed |= _update(author.fields, record.fields)
         return None
 
     def _new_author(self, article: PlannedArticle, record: AuthorRecord) -> PlannedAuthor:
-        if len(article.authors) == limits.AUTHORS_PER_ARTICLE:
+        if len(article.authors) >= limits.AUTHORS_PER_ARTICLE:
             message = f"article {quoted(article.identifier)} is past the limit of {len(article.authors):,} authors."
             self.problems.add(record.place, "article_id", message)
             self.problems.check()
@@ -141,13 +207,6 @@ class Roster:
             self._by_name[article][name_key(author.name)].append(author)
         return author
 
-    def _named(self, article: PlannedArticle, name: str) -> list[PlannedAuthor]:
-        if article not in self._by_name:
-            self._by_name[article] = defaultdict(list)
-            for author in article.authors.values():
-                self._by_name[article][name_key(author.name)].append(author)
-        return self._by_name[article][name_key(name)]
-
     def _report_once(self, key: tuple[str, ...], place: Place, column: str, message: str) -> None:
         if key not in self._missing:
             self._missing.add(key)
@@ -156,6 +215,22 @@ class Roster:
 
 def name_key(name: str) -> str:
     return fold(name) or name
+
+
+def lack_of(article: PlannedArticle) -> str:
+    if not article.statement:
+        return "no statement"
+    return "funding only" if article.fields.get(SOURCE, "").endswith(FUNDING_ONLY) else ""
+
+
+def _identified(article: PlannedArticle, identifier: str) -> PlannedAuthor | None:
+    """Older files still name an author by the identifier that they had then."""
+    if not identifier or identifier in article.authors:
+        return article.authors.get(identifier)
+    if not identifier.startswith(LOCAL) and not is_orcid(identifier):
+        return None
+    former = (a for a in article.authors.values() if identifier in (a.fields.get(FORMER_ID), a.fields.get("orcid")))
+    return next(former, None)
 
 
 def _update(stored: Fields, given: Fields) -> bool:

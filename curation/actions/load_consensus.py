@@ -10,8 +10,8 @@ from curation.formats.problems import Problems, counted, quoted
 from curation.models import Article, Coding, Decision
 
 if TYPE_CHECKING:
-    from curation.actions.load_articles import PlannedArticle
     from curation.actions.load_plan import PlannedCoding
+    from curation.actions.load_planned import PlannedArticle
 
 
 class ConsensusPlan:

@@ -2,16 +2,18 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 from typing import NamedTuple
 
-from curation.actions.load_articles import PlannedArticle, PlannedAuthor, Roster
+from curation.actions.load_articles import Roster, lack_of
 from curation.actions.load_consensus import ConsensusPlan
 from curation.actions.load_decisions import DecisionsPlan
 from curation.actions.load_gold import GoldPlan
 from curation.actions.load_h_indices import PlannedHIndices
+from curation.actions.load_joins import JoinsPlan
+from curation.actions.load_planned import PlannedArticle, PlannedAuthor
 from curation.actions.load_types import Mapping, Types
 from curation.errors import Refused
 from curation.formats import limits
@@ -57,7 +59,8 @@ class Plan:
         self.batch, self.require, self.notes = batch, require, list(batch.notes)
         self.types = Types(batch.codings, mappings, batch.gold)
         self._problems = Problems()
-        self._roster = Roster(batch, self._problems)
+        self._roster = Roster(batch, self._problems, require)
+        self.unheld, self.arrivals = self._roster.unheld, self._roster.arrivals
         self.articles = list(self._roster.articles.values())
         self._names: dict[str, str] = {}
         self._authorless: list[Place] = []
@@ -66,13 +69,14 @@ class Plan:
         self.new_coders = self._new_coders()
         self.gold = GoldPlan(batch.gold, self.types.organisations, self._problems)
         self.decisions = DecisionsPlan(batch.decisions, self._problems)
-        self.notes += self.gold.notes + self.decisions.notes
+        self.joins = JoinsPlan(batch, self._roster, self._problems)
+        self.notes += self.joins.notes + self.gold.notes + self.decisions.notes
         self._problems.check()
 
         # Only those that are to be written.
         self.codings: list[PlannedCoding] = []
         self.closing: list[PlannedArticle] = []
-        self.waiting = 0
+        self.waiting = self.unheld["new articles"] if require else 0
         self.outcomes = Counter[str]()
         self._compare({key: coding for key, coding in given.items() if not coding.record.is_consensus})
         consensuses = [coding for coding in given.values() if coding.record.is_consensus]
@@ -178,10 +182,36 @@ class Plan:
                 f"An author's relationship type has no author in {counted(len(self._authorless), 'row')}, first at "
                 f"{self._authorless[0]}. A blank author means the study itself."
             )
-        if blank := sum(article.id is None and not article.statement.strip() for article in self.articles):
-            self.notes.append(f"The statement is blank for {counted(blank, 'new article')}.")
+        self.notes += self._statement_notes()
+        if merged := self.unheld["merged"]:
+            self.notes.append(f"Merged {counted(merged, 'record')} with another of the same article.")
+        if doubles := [" and ".join(pair) for pair in self._roster.doubles]:
+            self.notes.append(
+                f"The study has these as two articles, but a file shows them to be one: {_some(doubles)}."
+            )
         if self.require and (closed := sum(article.status != Article.Status.OPEN for article in self.articles)):
             self.notes.append(f"The number of codings required does not apply to {counted(closed, 'closed article')}.")
+
+    def _statement_notes(self) -> Iterator[str]:
+        lacking = self.unheld + Counter(lack_of(article) for article in self.articles if article.id is None)
+        if count := lacking["no statement"]:
+            yield (
+                f"No statement was found for {counted(count, 'new article')}. That is not “nothing declared”: "
+                "until a statement is loaded, such an article goes to no coder and counts only if it has ties."
+            )
+        if count := lacking["funding only"]:
+            yield f"Only a funding statement was found for {counted(count, 'new article')}."
+        if replaced := [article.identifier for article in self.articles if article.replaced_statement]:
+            yield f"The statement of {counted(len(replaced), 'uncoded article')} is replaced: {_some(replaced)}."
+        if kept := self._roster.kept_statements:
+            yield (
+                f"The files give a different statement for {counted(len(kept), 'article')} whose own was coded or came "
+                f"from a table: {_some(kept)}. It is not replaced, and the article's page shows both."
+            )
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:10]) + (f" and {len(names) - 10:,} more" if len(names) > 10 else "")
 
 
 def digest(ties: Sequence[PlannedTie], fields: Fields) -> str:
@@ -191,7 +221,7 @@ def digest(ties: Sequence[PlannedTie], fields: Fields) -> str:
         return sorted((name.casefold(), tidy(value)) for name, value in fields.items())
 
     rows = {
-        (author.identifier if author else "", relationship, name, type_ or 0, *(plain(extra) if extra else ()))
+        (author.first_identifier if author else "", relationship, name, type_ or 0, *(plain(extra) if extra else ()))
         for author, relationship, _, name, type_, extra, _ in ties
     }
     return blake2b(json.dumps([sorted(rows), plain(fields)]).encode(), digest_size=16).hexdigest()

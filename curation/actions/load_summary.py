@@ -21,7 +21,9 @@ def changes(plan: Plan) -> list[tuple[str, str]]:
     for heading, rows in (("Articles", plan.articles), ("Authors", authors)):
         new = sum(row.id is None for row in rows)
         updated = sum(row.id is not None and row.changed for row in rows)
-        lines[heading] = _phrase({"new": new, "updated": updated, "unchanged": len(rows) - new - updated})
+        held = {"new": new, "updated": updated, "unchanged": len(rows) - new - updated}
+        lines[heading] = _phrase({key: count + plan.unheld[f"{key} {heading.lower()}"] for key, count in held.items()})
+    lines["Author joins"] = _phrase(plan.joins.counts)
     lines["Codings"] = _phrase({words: plan.outcomes[outcome] for outcome, words in _CODINGS.items()})
     lines["Consensus"] = _phrase(plan.consensus.counts)
     lines["h-indices"] = _phrase(plan.h_indices.counts)
@@ -34,7 +36,7 @@ def changes(plan: Plan) -> list[tuple[str, str]]:
 
 def report(plan: Plan) -> list[str]:
     return [
-        *(f"Read {table.origin}: {table.kind}, {counted(table.rows, 'row')}." for table in plan.batch.tables),
+        *(f"Read {table.origin}: {table.kind}, {counted(table.rows, table.unit)}." for table in plan.batch.tables),
         *(f"Skipped {reason}" for reason in plan.batch.skipped),
         *(f"{heading}: {phrase}." for heading, phrase in changes(plan)),
         *plan.notes,
@@ -44,8 +46,10 @@ def report(plan: Plan) -> list[str]:
 def outcome(plan: Plan) -> str:
     authors = [author for article in plan.articles for author in article.authors.values()]
     counts = {
-        "article": sum(article.id is None or article.changed for article in plan.articles),
-        "author": sum(author.id is None or author.changed for author in authors),
+        "article": sum(article.id is None or article.changed for article in plan.articles)
+        + plan.unheld["new articles"],
+        "author": sum(author.id is None or author.changed for author in authors) + plan.unheld["new authors"],
+        "author join": plan.joins.counts["new"],
         "coding": sum(plan.outcomes[kind] for kind in (load_plan.NEW, load_plan.CORRECTED, load_plan.BLIND)),
         "consensus coding": len(plan.consensus.new),
         "h-index value": len(plan.h_indices.rows),

@@ -9,8 +9,9 @@ from django.utils import timezone
 from curation.actions.doubts import refresh_doubts
 from curation.actions.entries import Entry, check_entries
 from curation.actions.keep_linked import carry_over_dyads
-from curation.actions.load_articles import LOCAL, PlannedAuthor, name_key
+from curation.actions.load_articles import name_key
 from curation.actions.load_plan import PlannedTie, digest
+from curation.actions.load_planned import PlannedAuthor
 from curation.actions.recount import Tally, name_ids, recount_articles, tally_articles
 from curation.actions.regroup import regroup
 from curation.actions.settle import reveal_added_authors, settle_coded
@@ -18,6 +19,7 @@ from curation.actions.writing import insert_rows
 from curation.errors import Refused
 from curation.formats import limits
 from curation.models import Article, Author, Coding, Relation, Study, User
+from curation.models.articles import LOCAL
 from curation.models.batches import DEFAULT_CODINGS
 from curation.queries.codings import coded_articles
 from curation.queries.region import Region
@@ -73,16 +75,17 @@ def _show(study: Study, statuses: Mapping[int, str], before: Mapping[int, Tally]
 def write_coding(study: Study, article: Article, coder: User, entries: Sequence[Entry], **details: Any) -> Coding:
     """The rows alone: nothing closes, and nothing is counted."""
     named = Author.at_desk.filter(article=article, id__among={entry.author for entry in entries if entry.author})
-    identifiers = dict(named.values_list("id", "identifier"))
-    check_entries(article, entries, identifiers)
+    subjects = {
+        row[0]: PlannedAuthor(*row) for row in named.values_list("id", "identifier", "name", "position", "fields")
+    }
+    check_entries(article, entries, subjects)
     added = _add_authors(article, {tidy(entry.new_author) for entry in entries} - {""})
-    identifiers |= {author.pk: author.identifier for author in added.values()}
+    subjects |= {each.pk: PlannedAuthor(each.pk, each.identifier, each.name, None, {}) for each in added.values()}
 
     distinct: dict[tuple[int | None, int, str, int | None], Entry] = {}
     for entry in entries:
         author = added[name].pk if (name := tidy(entry.new_author)) else entry.author
         distinct.setdefault((author, entry.relationship, tidy(entry.organisation), entry.organisation_type), entry)
-    subjects = {pk: PlannedAuthor(pk, identifier, "", None, {}) for pk, identifier in identifiers.items()}
     ties = [PlannedTie(subjects.get(who or 0), how, name, name, type_, {}) for who, how, name, type_ in distinct]
 
     whose = {"is_consensus": True} if details.get("is_consensus") else {"is_consensus": False, "coder": coder}

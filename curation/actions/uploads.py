@@ -54,11 +54,11 @@ def discard_upload(user: User, upload_id: int) -> None:
     Upload.objects.filter(user=user, pk=upload_id).delete()
 
 
-def read_upload(upload_id: int) -> Batch:
+def read_upload(upload_id: int, skip_bad: bool = False) -> Batch:
     files = UploadedFile.objects.filter(upload_id=upload_id).order_by("id").values_list("name", "content")
     if not files:
         raise Refused(GONE)
-    return read_batch(Source(name, bytes(content)) for name, content in files)
+    return read_batch((Source(name, bytes(content)) for name, content in files), skip_bad)
 
 
 def import_of(upload_id: int) -> Job | None:
@@ -67,9 +67,16 @@ def import_of(upload_id: int) -> Job | None:
     return Job.objects.filter(kind="load", parameters__upload=upload_id, state__in=states).first()
 
 
-def start_import(user: User, upload: Upload, require: int | None, mappings: Sequence[Mapping]) -> Job:
+def start_import(
+    user: User, upload: Upload, require: int | None, mappings: Sequence[Mapping], skip_bad: bool = False
+) -> Job:
     require_role(user, Role.ADMIN)
-    parameters = {"upload": upload.pk, "require": require, "mappings": [list(mapping) for mapping in mappings]}
+    parameters = {
+        "upload": upload.pk,
+        "require": require,
+        "skip_bad": skip_bad,
+        "mappings": [list(mapping) for mapping in mappings],
+    }
     with study_transaction():
         return import_of(upload.pk) or submit("load", f"{__name__}.import_upload", user, parameters)
 
@@ -84,4 +91,6 @@ def import_upload(execution: Execution) -> None:
 
     execution.progress("Reading the files", 0)
     mappings = [Mapping(*mapping) for mapping in parameters["mappings"]]
-    load(execution, read_upload(parameters["upload"]), parameters["require"], mappings, follow_up)
+    load(
+        execution, read_upload(parameters["upload"], parameters["skip_bad"]), parameters["require"], mappings, follow_up
+    )

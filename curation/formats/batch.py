@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
+from curation.formats.articles.record import Records
 from curation.formats.headers import caseless
 from curation.formats.problems import Place
 
@@ -65,6 +66,15 @@ class HIndexRecord(NamedTuple):
     value: int
 
 
+class JoinRecord(NamedTuple):
+    place: Place
+    same_as: str
+    # The author, by identifier or else by article and name.
+    identifier: str
+    article: str
+    name: str
+
+
 class GoldRecord(NamedTuple):
     place: Place
     entity: str
@@ -105,12 +115,16 @@ class TableSummary(NamedTuple):
     origin: str
     kind: str
     rows: int
+    unit: str = "row"
 
 
 @dataclass
 class Batch:
     articles: dict[str, ArticleRecord] = field(default_factory=dict)
     authors: list[AuthorRecord] = field(default_factory=list)
+    # From publishers' and databases' files. They have no article_id until they are matched with the study.
+    records: Records = field(default_factory=Records)
+    joins: list[JoinRecord] = field(default_factory=list)
     codings: list[CodingRecord] = field(default_factory=list)
     # By author identifier and year.
     h_indices: dict[tuple[str, int], HIndexRecord] = field(default_factory=dict)

@@ -51,6 +51,12 @@ _DECISIONS: Spellings = dict.fromkeys(
     ),
     (),
 )
+_JOINS: Spellings = {
+    "same_as": ("person id", "same person as"),
+    "article_id": ("article", "pmid", "doi"),
+    "author_id": _AUTHOR["author_id"],
+    "author_name": ("author", "name"),
+}
 GOLD_SPELLINGS: Spellings = {
     "entity": ("gold cluster", "gold entity"),
     "type": ("entity type", "organisation type"),
@@ -58,7 +64,7 @@ GOLD_SPELLINGS: Spellings = {
     "role": (),
 }
 # Every heading by which a header row is known.
-HEADINGS: Spellings = {"name": (), "role": (), "together": (), "apart": (), **_H_INDEX, **SPELLINGS}
+HEADINGS: Spellings = {"name": (), "role": (), "together": (), "apart": (), **_JOINS, **_H_INDEX, **SPELLINGS}
 
 # These are stored under one spelling, so that analyses can find them.
 ARTICLE_FIELDS = ("year", "journal", "title", "abstract", "doi", "pmid", "pmcid")
@@ -76,8 +82,9 @@ KINDS = (
     "h-indices",
     "gold",
     "decisions",
+    "author joins",
 )
-ARTICLES, AUTHORS, FLAT, CODINGS, CONSENSUS, FIELDS, H_INDICES, GOLD, DECISIONS = KINDS
+ARTICLES, AUTHORS, FLAT, CODINGS, CONSENSUS, FIELDS, H_INDICES, GOLD, DECISIONS, JOINS = KINDS
 
 
 @dataclass(frozen=True)
@@ -92,6 +99,11 @@ def recognise(table: Table) -> Layout:
     if layout := _h_indices(table):
         return layout
     found = find_columns(table.header, SPELLINGS)
+    joins = find_columns(table.header, _JOINS)
+    # Beside an article_id, only "same as" is a mapping: a person_id there is one more field of an author list.
+    maps = "same_as" in joins and ("article_id" not in joins or "same" in fold(table.header[joins["same_as"]]))
+    if maps and not found.keys() & {"statement", "relationship"}:
+        return Layout(JOINS, joins, {})
     decisions = find_columns(table.header, _DECISIONS)
     if decisions.keys() >= {"time", "user", "kind", "summary", "together", "apart"}:
         return Layout(DECISIONS, decisions, {})

@@ -30,6 +30,10 @@ class UnknownKind(BadInput):
     """A file that holds no table of the kinds asked for."""
 
 
+class BadFiles(BadInput):
+    """Files that cannot be read, beside others that could be loaded without them."""
+
+
 class TooManyProblems(BadInput):
     pass
 

@@ -1,86 +1,226 @@
-"""Read files and folders into one batch of articles, authors and codings."""
+"""Read files, folders and archives into one batch. A file's content tells its kind, and so its reader."""
 
-from collections.abc import Iterable, Sequence
+import io
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import IO
 
-from curation.formats.batch import Batch
+from curation.formats import limits
+from curation.formats.articles import exports, tagged
+from curation.formats.articles.jats import read_jats
+from curation.formats.articles.markup import article_elements
+from curation.formats.articles.pubmed import read_pubmed
+from curation.formats.articles.record import Record
+from curation.formats.author_joins import JoinReader
+from curation.formats.batch import Batch, TableSummary
+from curation.formats.containers import UNREADABLE, Entry, Unpacker, is_hidden
 from curation.formats.decision_rows import read_decisions
 from curation.formats.gold_rows import read_gold
 from curation.formats.h_indices import HIndexReader
-from curation.formats.layouts import DECISIONS, GOLD, H_INDICES, HEADINGS, KINDS, Layout, recognise
-from curation.formats.problems import BadInput, Problems, TooManyProblems, UnknownKind
+from curation.formats.layouts import DECISIONS, GOLD, H_INDICES, HEADINGS, JOINS, KINDS, Layout, recognise
+from curation.formats.problems import BadFiles, BadInput, Problems, TooManyProblems, UnknownKind, counted
 from curation.formats.study_rows import RowReader
-from curation.formats.tables import Source, Table, check_header, read_source, read_tables
+from curation.formats.tables import Source, Table, check_header, decode, read_tables
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".jsonl")
+ARTICLE_SUFFIXES = (".xml", ".nxml", ".jats", ".nbib", ".ris", ".ciw", ".zip", ".meca", ".gz", ".tgz", ".tar")
+_OPENING_BYTES = 4096
+_LISTED = 20
 
 
-def read_paths(paths: Iterable[Path]) -> Batch:
-    files: dict[Path, bool] = {}
-    skipped = []
+def read_paths(paths: Iterable[Path], skip_bad: bool = False) -> Batch:
+    entries: dict[Path, Entry] = {}
     for path in paths:
         if not path.exists():
             raise BadInput(f"{path}: there is no such file or folder.")
         if not path.is_dir():
-            files[path.absolute()] = False
+            entries[path.absolute()] = Entry(path.name, path.stat().st_size, partial(path.open, "rb"))
             continue
-        for inner in sorted(path.iterdir()):
-            # Hidden files and Excel's lock files are nobody's data.
-            if inner.name.startswith((".", "~$")):
-                continue
-            if inner.is_file() and inner.suffix.lower() in TABLE_SUFFIXES:
-                files.setdefault(inner.absolute(), True)
-            else:
-                skipped.append(f"{inner.name}: {'a folder within a folder' if inner.is_dir() else 'not a table'}.")
-    sources = [read_source(path, optional) for path, optional in files.items()]
-    if len({source.name for source in sources}) < len(sources):
-        sources = [s._replace(name=f"{path.parent.name}/{s.name}") for s, path in zip(sources, files, strict=True)]
-    return read_batch(sources, skipped)
+        for inner in sorted(path.rglob("*")):
+            if not is_hidden(name := inner.relative_to(path).as_posix()) and inner.is_file():
+                entry = Entry(name, inner.stat().st_size, partial(inner.open, "rb"), True, nested="/" in name)
+                entries.setdefault(inner.absolute(), entry)
+    if len({entry.name for entry in entries.values()}) < len(entries):
+        for path, entry in entries.items():
+            entries[path] = entry._replace(name=f"{path.parents[entry.name.count('/')].name}/{entry.name}")
+    return _Reader(skip_bad).read(entries.values())
 
 
-def read_batch(sources: Iterable[Source], skipped: Sequence[str] = ()) -> Batch:
-    batch, problems = Batch(skipped=list(skipped)), Problems()
-    tables = []
-    for source in sources:
+def read_batch(sources: Iterable[Source], skip_bad: bool = False) -> Batch:
+    entries = (Entry(name, len(content), partial(io.BytesIO, content), optional) for name, content, optional in sources)
+    return _Reader(skip_bad).read(entries)
+
+
+class _Reader:
+    """A bad file of articles can be skipped. A bad table of the study's own never is, since others depend on it."""
+
+    def __init__(self, skip_bad: bool) -> None:
+        self.batch, self.problems, self.unpacker = Batch(), Problems(), Unpacker()
+        self.skip_bad = skip_bad
+        self.bad: list[str] = []
+        self.tables: list[tuple[str, Table, Layout]] = []
+        self.article_files: list[TableSummary] = []
+
+    def read(self, entries: Iterable[Entry]) -> Batch:
+        batch = self.batch
+        for entry in entries:
+            self._take(entry)
+        self._read_study_tables()
+        if self.problems.found:
+            raise BadInput(*self.problems.found, *self.bad)
+        found = self.tables or self.article_files
+        if self.bad and not (self.skip_bad and found):
+            raise BadFiles(*self.bad) if found else BadInput(*self.bad)
+        if len(batch.skipped) > _LISTED:
+            batch.skipped[_LISTED:] = [f"{counted(len(batch.skipped) - _LISTED, 'more file')} of other kinds."]
+        if not found:
+            raise BadInput("There is no table of articles, authors or codings to load.", *batch.skipped)
+        batch.skipped[:0] = self.bad
+        batch.tables += _by_kind(self.article_files) if len(self.article_files) > _LISTED else self.article_files
+        return batch
+
+    def _take(self, entry: Entry) -> None:
+        kept = len(self.batch.records.index), len(self.article_files), len(self.tables)
         try:
-            tables += [(source.name, *known) for known in _known_tables(source, batch, problems)]
-        except BadInput as error:
-            if source.optional and isinstance(error, UnknownKind):
-                batch.skipped += error.problems
-            else:
-                problems.found += error.problems
-    # In a fixed order, so that the order in which files are given changes nothing.
-    for file, table, layout in sorted(tables, key=lambda known: (KINDS.index(known[2].kind), known[0])):
-        try:
-            if read := {GOLD: read_gold, DECISIONS: read_decisions}.get(layout.kind):
-                read(table, layout, batch, problems)
-                continue
-            reader = HIndexReader if layout.kind == H_INDICES else RowReader
-            reader(file, table, layout, batch, problems).read()
+            if entry.optional and entry.suffix not in TABLE_SUFFIXES + ARTICLE_SUFFIXES:
+                if not entry.depth and not entry.nested:
+                    self.batch.skipped.append(f"{entry.name}: not a table or a file of articles.")
+                return
+            if not entry.depth:
+                _check_size(entry, entry.size)
+            try:
+                with entry.open() as file:
+                    self._dispatch(entry, file)
+            except UNREADABLE as error:
+                raise BadInput(f"{entry.name}: it cannot be read ({error}). It may be cut short or damaged.") from None
         except TooManyProblems:
             raise
         except BadInput as error:
-            problems.found += error.problems
-    problems.check()
-    if not tables:
-        raise BadInput("There is no table of articles, authors or codings to load.", *batch.skipped)
-    return batch
+            # A file is taken whole or not at all.
+            del self.batch.records.index[kept[0] :], self.article_files[kept[1] :], self.tables[kept[2] :]
+            if not entry.optional or not isinstance(error, UnknownKind):
+                self.bad += error.problems
+            else:
+                self.batch.skipped += error.problems
+
+    def _dispatch(self, entry: Entry, file: IO[bytes]) -> None:
+        opening = file.read(_OPENING_BYTES)
+        file.seek(0)
+        text = opening.decode("utf-16" if opening[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "ignore")
+        if not text.strip() and len(opening) < _OPENING_BYTES:
+            stray = entry.nested and entry.suffix in TABLE_SUFFIXES
+            raise (UnknownKind if stray else BadInput)(f"{entry.name}: the file is empty.")
+        if members := self.unpacker.members(entry, file, opening):
+            self._take_archive(entry, members)
+        elif text.lstrip().startswith("<") and (entry.suffix not in TABLE_SUFFIXES or "<?xml" in text):
+            self._keep(entry.name, _xml_records(entry.name, file))
+        elif entry.suffix not in (".csv", ".tsv") and (read := tagged.reader_for(text)):
+            self._keep(entry.name, read(entry.name, decode(_whole(entry, file))[0]))
+        elif entry.suffix in (".xml", ".nxml", ".nbib", ".ris", ".meca", ".zip"):
+            raise BadInput(f"{entry.name}, line 1: this does not start as a {entry.suffix} file does.")
+        else:
+            self._take_tables(entry, _whole(entry, file))
+
+    def _take_archive(self, entry: Entry, members: Iterator[Entry]) -> None:
+        files, tables, bad = len(self.article_files), len(self.tables), len(self.bad)
+        skipped = len(self.batch.skipped)
+        for member in members:
+            self._take(member)
+        if any(each.kind == "JATS" for each in self.article_files[files:]):
+            # What else a publisher packs with an article is its manifest and supplements, and none of the study's.
+            self.batch.skipped[skipped:] = [
+                f"{name}: a table packed with articles." for name, *_ in self.tables[tables:]
+            ]
+            del self.tables[tables:]
+        if (files, tables, bad) == (len(self.article_files), len(self.tables), len(self.bad)):
+            raise UnknownKind(f"{entry.name}: this archive holds no articles and no table to load.")
+
+    def _keep(self, name: str, records: Iterable[Record]) -> None:
+        counts = Counter[str]()
+        for record in records:
+            self.batch.records.add(record)
+            counts[record.source] += 1
+        self.article_files += [TableSummary(name, source, count, "article") for source, count in counts.items()]
+
+    def _take_tables(self, entry: Entry, source: Source) -> None:
+        problems, unknown, known = Problems(), list[str](), False
+        for table in _tables_in(entry, source, problems):
+            if database := exports.database_of(table):
+                try:
+                    self._keep(table.origin, exports.read_export(table, database))
+                except TooManyProblems as error:
+                    raise BadInput(*error.problems) from None
+                problems.check()
+            elif entry.nested:
+                unknown.append(f"{table.origin}: a table in a folder within a folder.")
+                continue
+            else:
+                try:
+                    layout = recognise(table)
+                    check_header(table, HEADINGS)
+                except BadInput as error:
+                    is_own = not isinstance(error, UnknownKind) and not _is_supplement(entry)
+                    (self.problems.found if is_own else unknown).extend(error.problems)
+                    known |= is_own
+                    continue
+                self.tables.append((source.name, table, layout))
+                # Its rows are read later, and report to the same list as the other tables'.
+                problems.found = self.problems.found
+            known = True
+            if table.encoding and not table.encoding.startswith("utf"):
+                encoding = "Mac Roman" if table.encoding == "macroman" else "Windows-1252"
+                self.batch.notes.append(f"{table.origin} is not UTF-8, so it is read as {encoding} (Western European).")
+        if not known:
+            raise UnknownKind(*unknown)
+        self.batch.skipped += unknown
+
+    def _read_study_tables(self) -> None:
+        # In a fixed order, so that the order in which files are given changes nothing.
+        for file, table, layout in sorted(self.tables, key=lambda known: (KINDS.index(known[2].kind), known[0])):
+            try:
+                if read := {GOLD: read_gold, DECISIONS: read_decisions}.get(layout.kind):
+                    read(table, layout, self.batch, self.problems)
+                    continue
+                reader = {H_INDICES: HIndexReader, JOINS: JoinReader}.get(layout.kind, RowReader)
+                reader(file, table, layout, self.batch, self.problems).read()
+            except TooManyProblems:
+                raise
+            except BadInput as error:
+                self.problems.found += error.problems
 
 
-def _known_tables(source: Source, batch: Batch, problems: Problems) -> list[tuple[Table, Layout]]:
-    known = []
-    unknown: list[str] = []
-    for table in read_tables(source, HEADINGS, problems):
-        try:
-            known.append((table, recognise(table)))
-        except UnknownKind as error:
-            unknown += error.problems
-            continue
-        check_header(table, HEADINGS)
-        if table.encoding and not table.encoding.startswith("utf"):
-            encoding = "Mac Roman" if table.encoding == "macroman" else "Windows-1252"
-            batch.notes.append(f"{table.origin} is not UTF-8, so it is read as {encoding} (Western European).")
-    if not known:
-        raise UnknownKind(*unknown)
-    batch.skipped += unknown
-    return known
+def _tables_in(entry: Entry, source: Source, problems: Problems) -> list[Table]:
+    try:
+        return read_tables(source, {**exports.EXPORT_HEADINGS, **HEADINGS}, problems)
+    except BadInput as error:
+        raise (UnknownKind(*error.problems) if _is_supplement(entry) else error) from None
+
+
+def _is_supplement(entry: Entry) -> bool:
+    """A table below the top of a folder or archive may be any article's data, so its faults stop nothing."""
+    return entry.nested or (entry.depth > 0 and entry.name.count("/") > 1)
+
+
+def _xml_records(name: str, file: IO[bytes]) -> Iterator[Record]:
+    for element in article_elements(name, file):
+        read = read_jats if element.tag == "article" else read_pubmed
+        yield read(f"{name}, line {element.sourceline}", element)
+
+
+def _whole(entry: Entry, file: IO[bytes]) -> Source:
+    _check_size(entry, entry.size)
+    content = b"".join(chunk for _, chunk in zip(range(501), iter(partial(file.read, 10**6), b""), strict=False))
+    _check_size(entry, len(content))
+    return Source(entry.name, content)
+
+
+def _check_size(entry: Entry, size: int) -> None:
+    if size > limits.UPLOAD_BYTES:
+        raise BadInput(f"{entry.name}: it is larger than the limit of 500 MB.")
+
+
+def _by_kind(files: list[TableSummary]) -> list[TableSummary]:
+    kinds = {kind: [each.rows for each in files if each.kind == kind] for kind in sorted({each.kind for each in files})}
+    return [TableSummary(counted(len(rows), "file"), kind, sum(rows), "article") for kind, rows in kinds.items()]

@@ -14,7 +14,7 @@ from curation.formats.problems import BadInput, Place, Problems, quoted
 from curation.formats.tables import Row, Table
 from linking.names.normalise import tidy
 
-_ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
+ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 # pandas writes whole numbers so once their column has a blank, as the study's own ties leave one.
 _FLOATED = re.compile(r"(\d{5,})\.0")
 _NOT_A_CODER = re.compile(r"(?:sheet|tabelle|feuil|hoja|foglio|blad|table)\d*|codings?|data|relations")
@@ -184,7 +184,7 @@ class RowReader:
     def _identifier(self, number: int, column: str, cell: str, limit: int) -> str:
         if (identifier := self.identifiers.get((column, cell))) is None:
             identifier = self._within(number, column, cell.strip(), limit, "an identifier")
-            if _ROUNDED.fullmatch(identifier):
+            if ROUNDED.fullmatch(identifier):
                 advice = "Take the identifiers from their source again, into a column formatted as text."
                 self._problem(number, column, f"a spreadsheet has rounded this identifier to {identifier}. {advice}")
             if floated := _FLOATED.fullmatch(identifier):

@@ -71,7 +71,7 @@ def read_tables(source: Source, spellings: Spellings, problems: Problems, as_giv
                 tables.append(_join_continued(table))
     else:
         _check_lines(source)
-        text, encoding = _decode(source)
+        text, encoding = decode(source)
         if re.match(r'\s*\{\s*"', text):
             return [_table(source.name, _json_rows(source.name, text), problems)]
         rows_read = _delimited_rows(source, encoding, spellings)
@@ -98,7 +98,7 @@ def check_header(table: Table, spellings: Spellings) -> None:
         seen.add(key)
 
 
-def _decode(source: Source) -> tuple[str, str]:
+def decode(source: Source) -> tuple[str, str]:
     try:
         text, encoding = ftfy.guess_bytes(source.content)
     except UnicodeDecodeError:

@@ -1,5 +1,6 @@
 from curation.models.articles import Article, Author
 from curation.models.audits import Audit, AuditItem
+from curation.models.author_joins import AuthorJoin
 from curation.models.batches import Assignment, Batch
 from curation.models.codebook import Code, CodeChange
 from curation.models.codings import Coding, Relation
@@ -21,6 +22,7 @@ __all__ = [
     "Audit",
     "AuditItem",
     "Author",
+    "AuthorJoin",
     "Batch",
     "Claim",
     "Cluster",

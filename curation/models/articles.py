@@ -6,6 +6,11 @@ from django.urls import reverse
 from curation.models.batches import DEFAULT_CODINGS, Batch
 from curation.models.staging import InStudy, Published, Staged
 
+# An author who has only a name gets an identifier that holds the article's, and so is joined to nobody.
+LOCAL = "local:"
+# The article's field that names the kind of file that its statement came from, and how that ends if it was all funding.
+SOURCE, FUNDING_ONLY = "statement_source", ", funding only"
+
 
 class Article(Staged):
     class Status(models.TextChoices):
@@ -16,6 +21,7 @@ class Article(Staged):
         ADJUDICATED = "adjudicated", "Adjudicated"
 
     identifier = models.CharField(max_length=255, unique=True)
+    # Blank if none was found, which is not the same as one that declares nothing.
     statement = models.TextField()
     # Every other imported column (year, journal...), as text.
     fields = models.JSONField(default=dict)
@@ -38,6 +44,10 @@ class Article(Staged):
 
     def get_absolute_url(self) -> str:
         return reverse("article", args=[self.pk])
+
+    @property
+    def funding_only(self) -> bool:
+        return self.fields.get(SOURCE, "").endswith(FUNDING_ONLY)
 
     @property
     def places(self) -> int:

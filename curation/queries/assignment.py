@@ -37,7 +37,7 @@ _SUBMITTED = (
 )
 _OPEN_TO = f"""
     FROM curation_article a
-    WHERE a.status = 'open' AND a.staged_by_id IS NULL
+    WHERE a.status = 'open' AND a.staged_by_id IS NULL AND a.statement <> ''
     AND (
         NOT EXISTS (SELECT 1 FROM curation_batch_coders m WHERE m.batch_id = a.batch_id)
         OR EXISTS (SELECT 1 FROM curation_batch_coders m WHERE m.batch_id = a.batch_id AND m.user_id = %(user)s)

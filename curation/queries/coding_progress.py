@@ -41,7 +41,7 @@ def batch_progress() -> list[BatchProgress]:
         batch.pk: BatchProgress(batch) for batch in Batch.objects.prefetch_related("coders").order_by("id")
     }
     found[None] = BatchProgress(None)
-    articles = Article.at_desk.filter(Q(batch__isnull=False) | Q(status=OPEN))
+    articles = Article.at_desk.filter(Q(batch__isnull=False) | Q(status=OPEN) & ~Q(statement=""))
     held = dict(submitted().filter(article__status=OPEN).values_list("article_id").annotate(Count("id")))
     everyone = coding_people().count()
     for article in articles.only("batch_id", "status", "required_codings"):

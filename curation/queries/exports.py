@@ -14,7 +14,8 @@ from curation.models import Article, Author, Code, Decision, Dyad, HIndex, Name,
 from curation.queries.coding_exports import codings, consensus, field_cells, field_names
 from curation.queries.crediting import Crediting
 from curation.queries.gold import gold_sheet, unfinished_left_out
-from curation.queries.provisional import article_statuses, provisional
+from curation.queries.persons import Persons, joins_sheet
+from curation.queries.provisional import article_statuses, provisional, without_statement
 from curation.queries.settled import settled_ties
 from curation.queries.visible import visible_names
 
@@ -58,7 +59,8 @@ def relations() -> Sheet:
         # The ties first: whatever they refer to then exists when it is looked up.
         ties = list(settled_ties())
         identifiers = dict(Article.objects.values_list("id", "identifier"))
-        people = _by_id(Author.objects.values_list("id", "identifier", "name"))
+        persons, lines = Persons(), Author.objects.values_list("id", "identifier", "name")
+        people = _by_id((pk, persons.of(identifier), name) for pk, identifier, name in lines)
         columns = ("text", "cluster_id", "cluster__canonical_name", "cluster__type", "mark", "cluster__type_source")
         names = _by_id(
             Name.objects.filter(id__among={tie.name for tie in ties if tie.name}).values_list("id", *columns)
@@ -149,13 +151,13 @@ EXPORTS = {
     "relations": Export(
         "The settled ties, each with its organisation, its basis and its coders.",
         relations,
-        [provisional, _awaits_recluster],
+        [provisional, without_statement, _awaits_recluster],
     ),
     "network": Export(
         "An edge for each author or study and each organisation that it is tied to, weighted by articles.",
         # By dotted path, since the analysis app builds on this one.
         lambda: import_string("analysis.queries.network_export.whole_network")(),
-        [provisional, _awaits_recluster],
+        [provisional, without_statement, _awaits_recluster],
         FORMATS | GRAPH_FORMATS,
     ),
     "clusters": Export("Every name, with its cluster, canonical name and type.", clusters, [_awaits_recluster]),
@@ -164,8 +166,11 @@ EXPORTS = {
     "gold": Export(
         "Each finished gold cluster's names and their roles. Loads back.", gold_sheet, [unfinished_left_out]
     ),
-    "articles": Export("Statements and their other fields. Loads back.", articles),
+    "articles": Export("Statements and their other fields. A blank one was not found. Loads back.", articles),
     "authors": Export("Each article's authors. Loads back.", authors),
+    "author_joins": Export(
+        "Authors who were joined, each with the identifier that results use. Loads back.", joins_sheet
+    ),
     "h_indices": Export("Each author's h-index by year. Loads back.", h_indices),
     "codings": Export(
         "Each coder's own relations as typed, before adjudication. Loads back.", codings, [_open_left_out]

@@ -1,18 +1,25 @@
+from collections import defaultdict
 from collections.abc import Collection
+from typing import Any
 
-from django.db.models import Count, F, Min, QuerySet
+from django.db.models import F, QuerySet
 
 from curation.models import Cluster, Decision, Mention, Name, Study
+from curation.queries.persons import Persons
 from curation.queries.visible import visible_names, visible_relations
 
 
-def tied_authors(names: Collection[int]) -> QuerySet:
-    """Authors whom any coder tied to these names, joined by identifier, those in most articles first."""
+def tied_authors(names: Collection[int]) -> list[dict[str, Any]]:
+    """People whom any coder tied to these names, those in most articles first."""
     relations = visible_relations().filter(name_id__among=names, author__isnull=False)
-    counted = relations.values("author__identifier").annotate(
-        author_name=Min("author__name"), articles=Count("author__article_id", distinct=True)
-    )
-    return counted.order_by("-articles", "author_name", "author__identifier")
+    persons, called, articles = Persons(), dict[str, str](), defaultdict(set)
+    lines = relations.values_list("author__identifier", "author__name", "author__article_id").order_by().distinct()
+    for identifier, name, article in lines:
+        person = persons.of(identifier)
+        called[person] = min(name, called.get(person, name))
+        articles[person].add(article)
+    ranked = sorted((-len(articles[person]), name, person) for person, name in called.items())
+    return [{"identifier": person, "name": name, "articles": -count} for count, name, person in ranked]
 
 
 def marked_names() -> QuerySet[Name]:

@@ -5,6 +5,7 @@ from django.db.models import Count, Q
 from curation.models import Article, Cluster, Dyad, Job, Study
 from curation.queries.clusters import live_clusters
 from curation.queries.dyads import pair_count
+from curation.queries.provisional import NO_STATEMENT, article_statuses
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,7 @@ class Progress:
     automatic_pairs: int
     answered_pairs: int
     needs_recluster: bool
+    without_statement: int = 0
 
     @property
     def article_count(self) -> int:
@@ -57,11 +59,12 @@ def needs_recluster(study: Study) -> bool:
 
 
 def study_progress(study: Study) -> Progress:
-    articles = Article.objects.values_list("status").annotate(Count("id"))
+    articles = article_statuses()
     clusters = live_clusters().order_by().values_list("review").annotate(Count("id"))
     answered = Dyad.objects.filter(run_id=study.grouping_id or 0, state__in=["confirmed", "rejected"])
     return Progress(
-        articles=dict.fromkeys(Article.Status.values, 0) | dict(articles),
+        without_statement=articles.pop(NO_STATEMENT, 0),
+        articles=dict.fromkeys(Article.Status.values, 0) | articles,
         clusters=dict.fromkeys(Cluster.Review.values, 0) | dict(clusters),
         doubtful_pairs=pair_count(study, "doubtful"),
         automatic_pairs=pair_count(study, "automatic"),

@@ -6,10 +6,22 @@ from curation.formats.problems import counted
 from curation.models import Article, Settlement
 
 PROVISIONAL = "Provisional:"
+NO_STATEMENT = "none"
 
 
 def article_statuses() -> dict[str, int]:
-    return dict(Article.objects.values_list("status").annotate(Count("id")).order_by())
+    """An open article with no statement waits for no coder, so it is counted apart."""
+    statuses = dict(Article.objects.values_list("status").annotate(Count("id")).order_by())
+    if Article.Status.OPEN in statuses and (
+        blank := Article.objects.filter(status=Article.Status.OPEN, statement="").count()
+    ):
+        statuses |= {NO_STATEMENT: blank, Article.Status.OPEN.value: statuses[Article.Status.OPEN] - blank}
+    return statuses
+
+
+def without_statement() -> str:
+    count = Article.objects.filter(statement="").count()
+    return f"No statement was found for {counted(count, 'article')}: any without a tie is left out." if count else ""
 
 
 def provisional() -> str:

@@ -4,8 +4,10 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path
 
-from curation.models import Article, Author, Role
+from curation.models import Article, Role
 from curation.queries.history import history
+from curation.queries.persons import Persons
+from curation.queries.provisional import NO_STATEMENT
 from curation.queries.search import matching_articles, matching_names
 from curation.queries.sentences import sentence_of
 from curation.queries.settled import settled_relations
@@ -14,13 +16,25 @@ from curation.queries.visible import own_codings, visible_codings, visible_relat
 from curation.views.access import SignedInRequest, needs
 from curation.views.parameters import page_of, text
 
+LONG_FIELDS = {
+    "title": "Title",
+    "other_statement": "A different statement, from a file loaded later",
+    "abstract": "Abstract",
+    "grants": "Grants",
+    "collective_names": "Group authors",
+    "investigators": "Investigators",
+    "affiliations": "Affiliations",
+}
+
 
 def _listing(request: SignedInRequest, size: int) -> dict[str, object]:
     query, articles = text(request, "q"), matching_articles(text(request, "q"))
-    if status := text(request, "status"):
+    if (status := text(request, "status")) == NO_STATEMENT:
+        articles = articles.filter(statement="")
+    elif status:
         articles = articles.filter(status=status)
     if author := text(request, "author"):
-        articles = articles.filter(id__in=Author.objects.filter(identifier=author).values("article_id"))
+        articles = articles.filter(id__in=Persons().lines(author).values("article_id"))
     # The ids are read once, since counting and slicing would each search every statement.
     page = page_of(request, list(articles.values_list("id", flat=True)), size)
     shown = Article.objects.filter(id__among=page).order_by("id")
@@ -29,7 +43,11 @@ def _listing(request: SignedInRequest, size: int) -> dict[str, object]:
 
 @needs(Role.CODER)
 def articles(request: SignedInRequest) -> HttpResponse:
-    return render(request, "articles/list.html", _listing(request, 50) | {"statuses": Article.Status.choices})
+    return render(
+        request,
+        "articles/list.html",
+        _listing(request, 50) | {"statuses": [*Article.Status.choices, (NO_STATEMENT, "No statement found")]},
+    )
 
 
 @needs(Role.CODER)
@@ -51,7 +69,9 @@ def article(request: SignedInRequest, pk: int) -> HttpResponse:
     codings = visible_codings(request.user).filter(article=found, is_consensus=False).select_related("coder")
     context = {
         "article": found,
-        "authors": found.authors.order_by("position", "name").values_list("identifier", "name"),
+        "authors": found.authors.order_by("position", "name").values_list("identifier", "name", "fields"),
+        "short_fields": {name: value for name, value in found.fields.items() if name not in LONG_FIELDS},
+        "long_fields": {label: found.fields[name] for name, label in LONG_FIELDS.items() if name in found.fields},
         "notes": coders_notes(found),
         "has_coded": own_codings(request.user).filter(article=found).exists(),
         "settled": settled_relations(found),

@@ -17,7 +17,7 @@ from curation.views.parameters import page_of
 def my_codings(request: SignedInRequest) -> HttpResponse:
     user = request.user
     page = page_of(request, own_codings(user).order_by("-id").values_list("id", flat=True))
-    codings = own_codings(user).filter(id__among=page).select_related("article").defer("article__statement")
+    codings = own_codings(user).filter(id__among=page).select_related("article")
     unfinished = user.assignments.filter(Q(draft__isnull=False) | ~Q(skip_reason=""))
     context = {
         "page": page,

@@ -55,6 +55,7 @@ MENUS = {
     ],
     "Study": [
         Section("Codebook", "codebook", Role.CODER, "b"),
+        Section("Join authors", "join_authors", Role.CURATOR),
         Section("Load", "upload", Role.ADMIN, "l"),
         Section("Batches", "batches", Role.ADMIN, in_use=desk_in_use),
         Section("Jobs", "jobs", Role.ADMIN, "j"),

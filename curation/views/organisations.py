@@ -39,7 +39,7 @@ def _uses(request: SignedInRequest, names: set[int]) -> dict[str, object]:
     return {
         "page": articles,
         "sentences": sentences(names, articles),
-        "authors": page_of(request, list(tied_authors(names)), 15, "authors"),
+        "authors": page_of(request, tied_authors(names), 15, "authors"),
         "decisions": page_of(request, history_of_names(names), 15, "history"),
     }
 

@@ -12,12 +12,14 @@ from curation.actions.load_plan import Plan
 from curation.actions.load_types import Mapping, UnknownTypes
 from curation.errors import Refused
 from curation.formats import limits
+from curation.formats.problems import BadFiles
 from curation.models import Code, Role, UploadedFile
 from curation.views.access import SignedInRequest, needs
 
 
 class Options(forms.Form):
     require = forms.IntegerField(required=False, min_value=1, max_value=limits.REQUIRED_CODINGS)
+    skip_bad = forms.BooleanField(required=False)
 
 
 @needs(Role.ADMIN, "GET", "HEAD", "POST")
@@ -50,18 +52,19 @@ def preview(request: SignedInRequest, upload_id: int) -> HttpResponse:
     answers = zip(*map(request.POST.getlist, ("spelling", "target", "kind")), strict=False)
     mappings = [Mapping(*answer) for answer in answers if answer[1]]
     valid = options.is_valid()
-    require = options.cleaned_data.get("require")
+    require, skip_bad = options.cleaned_data.get("require"), options.cleaned_data["skip_bad"]
     if valid and "load" in request.POST:
-        return redirect(uploads.start_import(request.user, upload, require, mappings))
+        return redirect(uploads.start_import(request.user, upload, require, mappings, skip_bad))
 
     context: dict[str, Any] = {"upload": upload, "options": options, "mappings": mappings, "codes": Code.objects.all()}
     try:
-        plan = Plan(uploads.read_upload(upload.pk), require, mappings)
+        plan = Plan(uploads.read_upload(upload.pk, skip_bad), require, mappings)
         context |= {"plan": plan, "changes": load_summary.changes(plan)}
     except UnknownTypes as refusal:
         context["unknown"] = refusal.unknown
     except Refused as refusal:
         context["problems"] = str(refusal).splitlines()
+        context["can_skip"] = isinstance(refusal, BadFiles)
     return render(request, "load/preview.html", context)
 
 

@@ -77,6 +77,12 @@ def _parse(name: str) -> _Name:
     return _Name(surname.title() if surname.isupper() else _GARBLE.sub("e", surname), fold(initials))
 
 
+def surname_and_initials(name: str) -> tuple[str, str]:
+    """Both folded."""
+    parsed = _parse(name)
+    return fold(parsed.surname), parsed.given
+
+
 def _initials(name: _Name) -> Iterator[tuple[int, str]]:
     """Ways to abbreviate a name, each with a rank: 0 uses all that the author list knows."""
     parts = [part for part in re.split(r"[\s\-'’]+", name.surname) if fold(part)]

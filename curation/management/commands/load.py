@@ -7,17 +7,22 @@ from curation.actions.load import load
 from curation.actions.load_plan import Plan
 from curation.actions.load_types import Mapping
 from curation.errors import Refused
+from curation.formats.batch import Batch
+from curation.formats.problems import BadFiles, BadInput
 from curation.formats.study_files import read_paths
 from curation.jobs import Execution, run_now
 from curation.management.base import StudyCommand
 
 
 class Command(StudyCommand):
-    help = "Load articles, authors and codings from tables, all of them or none."
+    help = "Load articles, authors and codings from tables and files of articles, all of them or none."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("paths", nargs="+", type=Path, metavar="FILE_OR_FOLDER")
         parser.add_argument("--dry-run", action="store_true", help="say what would change, and change nothing")
+        parser.add_argument(
+            "--skip-bad", action="store_true", help="leave out files that cannot be read, and list them"
+        )
         parser.add_argument(
             "--require", type=int, metavar="N", help="keep these articles open, and so blind, until they have N codings"
         )
@@ -33,19 +38,26 @@ class Command(StudyCommand):
         mappings = list(map(_mapping, options["map"]))
         paths, require = options["paths"], options["require"]
         if options["dry_run"]:
-            plan = Plan(read_paths(paths), require, mappings)
+            plan = Plan(_read(paths, options["skip_bad"]), require, mappings)
             self.stdout.write("\n".join([*load_summary.report(plan), "This was a dry run: nothing changed."]))
             return
         plans = []
 
         def read_and_load(execution: Execution) -> None:
             execution.progress("Reading the files", 0)
-            plans.append(load(execution, read_paths(paths), require, mappings))
+            plans.append(load(execution, _read(paths, options["skip_bad"]), require, mappings))
 
         job = run_now("load", read_and_load, None)
         self.stdout.write("\n".join([*load_summary.report(plans[0]), job.outcome]))
         if plans[0].reveals_codings:
             self.stdout.write("Next, run `coi recluster` to pair the coders' spellings and group the names.")
+
+
+def _read(paths: list[Path], skip_bad: bool) -> Batch:
+    try:
+        return read_paths(paths, skip_bad)
+    except BadFiles as error:
+        raise BadInput(*error.problems, "Nothing changed. To load the other files, add --skip-bad.") from None
 
 
 def _mapping(option: str) -> Mapping:

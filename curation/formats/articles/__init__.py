@@ -1,0 +1,1 @@
+"""Publishers' and databases' files of articles, each read into the same records."""
