@@ -3,6 +3,7 @@ import hashlib
 import io
 import json
 import random
+import re
 import string
 import threading
 from zipfile import ZipFile
@@ -167,3 +168,13 @@ def test_the_methods_own_up_to_bulk_decisions_and_to_gold_from_other_names(tmp_p
     methods = bundle(tmp_path)["methods.txt"].decode()
     assert f"accepted {accepted} in bulk" in methods and f"types of {typed} clusters were confirmed in bulk" in methods
     assert "The gold figures are probably too low" in methods
+
+
+def test_a_consensus_names_neither_its_adjudicator_nor_its_coders(tmp_path, study):
+    header = "article_id,adjudicator,settles,author_id,relationship,organisation,notes"
+    load(tmp_path, f'{header}\nA1,Cordelia,"[""Annika"", ""Bertolt""]",Ash,Consultant,Zorvane,Annika was right\n')
+    files = bundle(tmp_path)
+    assert [name for name, content in files.items() if re.search(b"Cordelia|Annika|Bertolt", content)] == []
+    [row] = rows(files["consensus.csv"])
+    assert row["adjudicator"].startswith("coder-") and row["organisation"] == "Zorvane"
+    assert json.loads(row["settles"]) == sorted({row["coder"] for row in rows(files["codings.csv"])})
