@@ -5,6 +5,7 @@ python -m scripts.train_registry DATA
 
 import csv
 from argparse import ArgumentParser
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from zlib import crc32
@@ -16,6 +17,9 @@ from linking.registry.candidates import AliasIndex
 from linking.registry.features import Examiner
 from linking.registry.reading import read_registry
 from linking.registry.scorer import MODEL_FILE, Scorer
+from linking.registry.wording import bare_name
+
+OWN_NAMES = 600
 
 
 def funder_gold(data: Path, part: str) -> dict[str, str]:
@@ -25,16 +29,31 @@ def funder_gold(data: Path, part: str) -> dict[str, str]:
     return {name: id for name, id in gold.items() if (crc32((id or name).encode()) % 4 == 0) == (part == "test")}
 
 
+def own_names(index: AliasIndex) -> dict[str, str]:
+    """Names of records that are no funders, each with its id.
+
+    Every id in the gold is a funder's. From that alone the scorer would learn to refuse an obscure record its own name.
+    """
+    holders = Counter(index.aliases)
+    distinct = [
+        entity
+        for position, entity in enumerate(index.knowledge)
+        if entity.status == "active" and "funder" not in entity.types
+        if any(holders[alias] == 1 for alias in index.aliases_of[position][:1])
+    ]
+    chosen = sorted(distinct, key=lambda entity: crc32(entity.id.encode()))[:OWN_NAMES]
+    return {bare_name(entity): entity.id for entity in chosen}
+
+
 def examples(index: AliasIndex, gold: Mapping[str, str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The arguments of `Scorer.fit`."""
     examiner, knowledge = Examiner(index), index.knowledge
     queries = [index.prepare(name) for name in gold]
     rows, name_of, right = [], [], []
-    for number, (query, id, found) in enumerate(zip(queries, gold.values(), index.look_up(queries), strict=True)):
-        matches, meant = index.screen(found), knowledge.current(id)
-        rows.append(examiner.rows(matches, [examiner.evidence(query, match) for match in matches]))
+    for number, (query, id, matches) in enumerate(zip(queries, gold.values(), index.find(queries), strict=True)):
+        rows.append(examiner.examine(query, matches).rows)
         name_of += [number] * len(matches)
-        right += [knowledge.entities[match.entity] is meant for match in matches]
+        right += [knowledge.entities[match.entity] is knowledge.current(id) for match in matches]
     return np.concatenate(rows), np.array(name_of), np.array(right)
 
 
@@ -44,7 +63,7 @@ def main() -> None:
     data = parser.parse_args().data
     index = AliasIndex.build(read_registry(data / "registry/ror-data.zip"))
     with threadpool_limits(1):
-        scorer = Scorer.fit(*examples(index, funder_gold(data, "dev")))
+        scorer = Scorer.fit(*examples(index, own_names(index) | funder_gold(data, "dev")))
     MODEL_FILE.write_text(scorer.to_json(), encoding="utf-8")
 
 

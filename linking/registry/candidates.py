@@ -1,10 +1,9 @@
 """Find the entities that a name may mean (Wang, 3.1): look up aliases, acronyms and similar names, then screen them."""
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from zlib import crc32
@@ -18,7 +17,7 @@ from sparse_dot_topn import sp_matmul_topn
 from linking.names.countries import MARK
 from linking.names.normalise import split_words
 from linking.registry.knowledge import KnowledgeBase
-from linking.registry.wording import Words, acronym_key, parts_of, repaired, stem, words_of
+from linking.registry.wording import Words, acronym_key, bare_name, parts_of, repaired, stem, words_of
 
 MOST_CANDIDATES = 12
 LEAST_SIMILARITY = 0.12
@@ -29,7 +28,6 @@ _NEAREST_ALIASES = 40
 _COMMON_TERM = 1500
 _LONGEST_SPAN = 14
 _SHORTEST_MENDED = 5
-_COUNTRY_SUFFIX = re.compile(r" \([^()]+\)$")
 
 
 def hashed(rows: Iterable[Iterable[str]]) -> csr_array:
@@ -72,7 +70,7 @@ class Match:
     span: tuple[int, int] | None = None
     acronym: str = ""
     namesakes: int = 0
-    rank: float = field(default=0, compare=False)
+    rank: float = 0
 
 
 class AliasIndex:
@@ -85,6 +83,9 @@ class AliasIndex:
         for alias, owner in zip(aliases, owners, strict=True):
             self._exact[alias].append(owner)
             self.aliases_of[owner].append(alias)
+        # A record's standing among those of its own registry, whatever popularity is counted in.
+        fame = np.array(self.fame or [0.0])
+        self.standing = np.clip((fame - fame.mean()) / fame.std(), -2, 4) if fame.std() > 1e-6 else np.ones(len(fame))
         self.counts = Counter(" ".join(aliases).split())
         holders = np.bincount(terms.indices, minlength=COLUMNS)
         self._idf = np.log((len(aliases) + 1000) / (holders + 1)).astype(np.float32)
@@ -100,8 +101,7 @@ class AliasIndex:
             if current := knowledge.current(entity.id):
                 owner = knowledge.position[current.id]
                 for name in entity.names:
-                    # ROR tells a company's branches apart by a suffix, which people do not write.
-                    bare = _COUNTRY_SUFFIX.sub("", name) if "company" in entity.types else name
+                    bare = bare_name(entity, name)
                     found |= {(owner, words): None for form in dict.fromkeys([bare, name]) if (words := words_of(form))}
         terms = hashed(_terms(words) for _, words in found)
         return cls(knowledge, [" ".join(words) for _, words in found], [owner for owner, _ in found], terms)
@@ -164,6 +164,9 @@ class AliasIndex:
             for query, (start, end) in zip(queries, pairwise(nearest.indptr.tolist()), strict=True)
         ]
 
+    def find(self, queries: Sequence[Query]) -> list[list[Match]]:
+        return [self.screen(matches) for matches in self.look_up(queries)]
+
     def _matches(self, query: Query, nearest: Iterable[tuple[int, float]]) -> list[Match]:
         matches: dict[int, Match] = {}
         for row, similarity in nearest:
@@ -179,13 +182,14 @@ class AliasIndex:
                     if match.span is None:
                         match.alias, match.span, match.namesakes = alias, (start, start + length), len(owners)
                         match.rank = max(match.rank, length / len(words)) + 0.2
+        whole = acronym_key(query.name)
         for key, text in query.acronyms.items():
             owners = self._by_acronym.get(key, ())
             for owner in self._most_popular(owners, words):
                 match = matches.setdefault(owner, Match(owner))
                 if not match.acronym:
                     match.acronym, match.namesakes = text, match.namesakes or len(owners)
-                    match.rank += 0.2 + 0.3 / len(owners)
+                    match.rank += 1.2 if key == whole else 0.2 + 0.3 / len(owners)
         return list(matches.values())
 
     def _most_popular(self, owners: Sequence[int], words: Words) -> Sequence[int]:

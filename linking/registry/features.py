@@ -12,8 +12,9 @@ from rapidfuzz import fuzz
 from linking.names.countries import MARK
 from linking.names.words import AWARD_WORDS, KINDS, UNIT_WORDS
 from linking.registry.candidates import AliasIndex, Match, Query
-from linking.registry.wording import Words, stem, words_of
+from linking.registry.wording import Words, is_variant, stem, words_of
 
+EQUAL_FIT = 0.05
 _KIND_OF = {word: kind for kind, words in KINDS.items() for word in words}
 _SCHEME_WORDS = AWARD_WORDS | set(
     words_of(
@@ -69,6 +70,28 @@ class Evidence(NamedTuple):
     company: float
     education: float
     government: float
+    variant_weight: float
+    variant_place: float
+    main_name_covered: float
+    name_in_any_alias: float
+    acronym_is_part: float
+    acronym_as_written: float
+    spells_initials: float
+    extra_before: float
+    extra_after: float
+    standing: float
+
+    @property
+    def fit(self) -> float:
+        return self.name_covered * self.alias_covered
+
+
+class Examined(NamedTuple):
+    """A name's candidates, each with its evidence and its row of `FEATURES`."""
+
+    matches: Sequence[Match]
+    evidence: list[Evidence]
+    rows: NDArray[np.float32]
 
 
 _AMONG_RIVALS = (
@@ -82,13 +105,14 @@ _AMONG_RIVALS = (
     "child_is_named",
     "another_is_named",
     "parent_is_equal",
-    "fame",
+    "fame_behind_best",
+    "is_most_famous",
 )
 FEATURES = (*Evidence._fields, *_AMONG_RIVALS)
 
 
 class _Profile(NamedTuple):
-    """The stems that an entity accounts for."""
+    """The words that an entity accounts for."""
 
     own: frozenset[str]
     places: frozenset[str]
@@ -116,39 +140,51 @@ class Examiner:
         places = map(words_of, {place for entity in self._knowledge for place in entity.places})
         return frozenset(words[0] for words in places if len(words) == 1) - _SCHEME_WORDS - _KIND_OF.keys()
 
-    def _own_stems(self, position: int) -> Iterable[str]:
+    def _own_words(self, position: int) -> Iterable[str]:
         acronyms = " ".join(self._knowledge.entities[position].acronyms)
-        return map(stem, [*" ".join(self._index.aliases_of[position]).split(), *words_of(acronyms)])
+        return [*" ".join(self._index.aliases_of[position]).split(), *words_of(acronyms)]
 
     def _profile(self, position: int) -> _Profile:
         if position not in self._profiles:
             entity = self._knowledge.entities[position]
             parents = [self._knowledge.position[parent.id] for parent in self._knowledge.related(entity, "parent")]
             self._profiles[position] = _Profile(
-                frozenset([*self._own_stems(position), MARK + entity.country]),
-                frozenset(map(stem, words_of(" ".join(entity.places)))),
-                frozenset(each for parent in parents for each in self._own_stems(parent)),
+                frozenset([*self._own_words(position), MARK + entity.country]),
+                frozenset(words_of(" ".join(entity.places))),
+                frozenset(each for parent in parents for each in self._own_words(parent)),
                 frozenset(parents),
             )
         return self._profiles[position]
 
-    def evidence(self, query: Query, match: Match) -> Evidence:
+    def examine(self, query: Query, matches: Sequence[Match]) -> Examined:
+        evidence = [self._evidence(query, match) for match in matches]
+        return Examined(matches, evidence, self._rows(matches, evidence))
+
+    def _evidence(self, query: Query, match: Match) -> Evidence:
         entity, profile, rarity = self._knowledge.entities[match.entity], self._profile(match.entity), self._rarity
         words, aliases = query.words, self._index.aliases_of[match.entity]
         acronym = words_of(match.acronym) if match.acronym else ()
-        alias = match.alias or acronym
+        alias = acronym if acronym == words else match.alias or acronym
         text, alias_text = " ".join(words), " ".join(alias)
-        stems, alias_stems = {stem(word) for word in words}, {stem(word) for word in alias}
-        # A word that shares only its stem counts for less.
-        shared = [rarity[w] * (1 if w in alias else 0.7) for w in words if stem(w) in alias_stems]
-        others = [word for word in words if stem(word) not in alias_stems]
-        extra = [word for word in others if stem(word) not in profile.own and stem(word) not in profile.places]
-        unexplained = [word for word in extra if stem(word) not in profile.parents]
-        missing = [word for word in alias if stem(word) not in stems]
+        unmatched = {stem(word): word for word in alias if word not in words}
+        variants = {
+            word: other
+            for word in words
+            if word not in alias and (other := unmatched.get(stem(word))) and is_variant(word, other)
+        }
+        variant_weights = [min(rarity[word], rarity[other]) for word, other in variants.items()]
+        shared = [rarity[word] for word in dict.fromkeys(words) if word in alias] + variant_weights
+        others = [word for word in words if word not in alias and word not in variants]
+        extra = [word for word in others if word not in profile.own and word not in profile.places]
+        unexplained = [word for word in extra if word not in profile.parents]
+        missing = [word for word in unmatched.values() if word not in variants.values()]
         extra_weights, missing_weights = [rarity[word] for word in unexplained], [rarity[word] for word in missing]
-        weight, shared_weight = sum([rarity[word] for word in words]) or 1, sum(shared)
+        weight, shared_weight = sum([rarity[word] for word in dict.fromkeys(words)]) or 1, sum(shared)
         countries = [word[1:] for word in words if word[0] == MARK]
         part = max(query.parts, key=lambda part: len(set(part).intersection(alias)), default=words)
+        main = aliases[0].split() if aliases else ()
+        start, end = match.span or (0, len(words))
+        initials = "".join([word[0] for word in alias])
         return Evidence(
             similarity=match.similarity,
             same_words=words == match.alias,
@@ -161,8 +197,8 @@ class Examiner:
             spelling=fuzz.ratio(text, alias_text) / 100,
             sorted_spelling=fuzz.token_sort_ratio(" ".join(part), alias_text) / 100,
             name_covered=shared_weight / weight,
-            alias_covered=min(1, shared_weight / (sum([rarity[word] for word in alias]) or 1)),
-            name_explained=1 - sum(extra_weights) / weight,
+            alias_covered=min(1, shared_weight / (sum([rarity[word] for word in dict.fromkeys(alias)]) or 1)),
+            name_explained=max(0, 1 - sum(extra_weights) / weight),
             shared_weight=min(shared_weight, 3),
             rarest_shared=max(shared, default=0),
             extra_weight=min(sum(extra_weights), 3),
@@ -178,7 +214,7 @@ class Examiner:
             extra_unit=not UNIT_WORDS.isdisjoint(unexplained),
             same_country=entity.country in countries,
             other_country=bool(entity.country) and entity.country not in countries and _has_country(unexplained),
-            same_place=any(stem(word) in profile.places for word in others),
+            same_place=not profile.places.isdisjoint(others),
             names_parent=len(extra) > len(unexplained),
             has_acronym=bool(acronym),
             acronym_is_name=bool(acronym) and acronym == words,
@@ -192,11 +228,20 @@ class Examiner:
             company="company" in entity.types,
             education="education" in entity.types,
             government="government" in entity.types,
+            variant_weight=min(sum(variant_weights), 2),
+            variant_place=not self._places.isdisjoint(variants.values()),
+            main_name_covered=sum([word in words for word in main]) / (len(main) or 1),
+            name_in_any_alias=sum([rarity[word] for word in dict.fromkeys(words) if word in profile.own]) / weight,
+            acronym_is_part=acronym in query.parts,
+            acronym_as_written=match.acronym in entity.acronyms,
+            spells_initials=len(initials) > 2 and initials in others,
+            extra_before=start > 0 and words[start - 1] in unexplained and words[start - 1] in part,
+            extra_after=end < len(words) and words[end] in unexplained and words[end] in part,
+            standing=self._index.standing[match.entity],
         )
 
-    def rows(self, matches: Sequence[Match], evidence: Sequence[Evidence]) -> NDArray[np.float32]:
-        """A row of `FEATURES` for each candidate of one name."""
-        fits = [each.name_covered * each.alias_covered for each in evidence]
+    def _rows(self, matches: Sequence[Match], evidence: Sequence[Evidence]) -> NDArray[np.float32]:
+        fits = [each.fit for each in evidence]
         best_fit, best_explained = max(fits, default=0), max((each.name_explained for each in evidence), default=0)
         fames = [self._index.fame[match.entity] for match in matches]
         parents = [self._profile(match.entity).parent_positions for match in matches]
@@ -207,20 +252,21 @@ class Examiner:
         ]
         rows = []
         for match, each, fit, fame, own_parents in zip(matches, evidence, fits, fames, parents, strict=True):
-            equals = [k for k, other in enumerate(fits) if other >= fit - 0.05 and matches[k] is not match]
+            equals = [k for k, other in enumerate(fits) if other >= fit - EQUAL_FIT and matches[k] is not match]
             others = [(other, above) for other, above in named if other is not match]
             rivals = (
                 fit,
                 best_fit - fit,
                 best_explained - each.name_explained,
-                max(-3, min(3, fame - max([fames[k] for k in equals]))) if equals else 0,
+                max(-4, min(4, fame - max([fames[k] for k in equals]))) if equals else 0,
                 math.log1p(len(equals)),
                 any(_inside(match.span, other.span) for other, _ in others),
                 any(other.entity in own_parents for other, _ in others),
                 any(match.entity in above for _, above in others),
                 any(other.span != match.span for other, _ in others),
                 any(matches[k].entity in own_parents for k in equals),
-                min(fame, 6) if equals else 3,
+                min(3, max([other for k, other in enumerate(fames) if fits[k] >= fit - 0.25]) - fame),
+                all(fames[k] < fame for k in equals),
             )
             rows.append(each + rivals)
         return np.array(rows, dtype=np.float32).reshape(len(rows), len(FEATURES))

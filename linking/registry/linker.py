@@ -2,26 +2,32 @@
 
 import io
 import json
+import math
 import zipfile
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.special import softmax
 
 from linking.names.placeholders import is_placeholder
 from linking.registry.candidates import COLUMNS, AliasIndex
-from linking.registry.features import Examiner, reasons
+from linking.registry.disambiguation import Disambiguator, Question, Weighing
+from linking.registry.features import EQUAL_FIT, Examiner, reasons
 from linking.registry.knowledge import BadRegistry, Edge, Entity, KnowledgeBase
 from linking.registry.scorer import Scorer
 
 LEAST_SCORE = 0.6
 # Raise it when names are turned into words or terms in another way: an older index is then built again on loading.
-_INDEX_VERSION = 1
+_INDEX_VERSION = 2
 _NAMES_PER_BATCH = 2000
+_LEAST_PLAUSIBLE = 0.4
+# In log-odds.
+_MOST_SUPPORT = 4.0
+_WORTH_SAYING = 0.3
 
 
 class Mention(NamedTuple):
@@ -49,6 +55,14 @@ class Linked(NamedTuple):
     @property
     def score(self) -> float:
         return self.candidates[0].score if self.candidates else 0.0
+
+
+class _Reading(NamedTuple):
+    """What a name says by itself. The first `rivals` candidates fit it equally well, and wholly if `is_whole`."""
+
+    candidates: list[Candidate]
+    rivals: int
+    is_whole: bool
 
 
 class RegistryLinker:
@@ -88,31 +102,74 @@ class RegistryLinker:
     def _examiner(self) -> Examiner:
         return Examiner(self.index)
 
+    @cached_property
+    def _disambiguator(self) -> Disambiguator:
+        return Disambiguator(self.knowledge)
+
     def link(self, mentions: Sequence[Mention], confirmed: Iterable[tuple[str, str]] = ()) -> list[Linked]:
         """One result for each mention. `confirmed` gives an entity's id and a context in which it was meant."""
-        names = sorted({mention.name for mention in mentions})
-        by_name: dict[str, list[Candidate]] = {}
+        names, confirmed = sorted({mention.name for mention in mentions}), list(confirmed)
+        readings: dict[str, _Reading] = {}
         for start in range(0, len(names), _NAMES_PER_BATCH):
             batch = names[start : start + _NAMES_PER_BATCH]
-            by_name.update(zip(batch, self._by_name_alone(batch), strict=True))
-        return [_decided(by_name[mention.name]) for mention in mentions]
+            readings.update(zip(batch, self._read(batch), strict=True))
+        questions = {
+            mention: self._question(mention, readings[mention.name])
+            for mention in mentions
+            if readings[mention.name].rivals and (mention.context or mention.document or confirmed)
+        }
+        weighings = self._disambiguator.weigh(list(questions.values()), confirmed) if questions else []
+        weighed = {
+            mention: _decided(_reweighed(readings[mention.name], weighing))
+            for mention, weighing in zip(questions, weighings, strict=True)
+        }
+        return [weighed.get(mention) or _decided(readings[mention.name].candidates) for mention in mentions]
 
-    def _by_name_alone(self, names: Sequence[str]) -> list[list[Candidate]]:
+    def _question(self, mention: Mention, reading: _Reading) -> Question:
+        rivals = reading.candidates[: reading.rivals]
+        positions = tuple(self.knowledge.position[rival.id] for rival in rivals)
+        priors = tuple(math.log(rival.score) for rival in rivals)
+        return Question(mention.name, mention.context, mention.document, positions, priors)
+
+    def _read(self, names: Sequence[str]) -> Iterator[_Reading]:
         queries = [self.index.prepare("" if is_placeholder(name) else name) for name in names]
-        found = [self.index.screen(matches) for matches in self.index.look_up(queries)]
-        evidence = [
-            [self._examiner.evidence(q, match) for match in each] for q, each in zip(queries, found, strict=True)
-        ]
-        rows = np.concatenate([self._examiner.rows(*each) for each in zip(found, evidence, strict=True)])
-        name_of = np.repeat(np.arange(len(names)), [len(matches) for matches in found])
-        scores = iter(self.scorer.probabilities(rows, name_of).tolist())
-        return [
-            [
-                Candidate(self.knowledge.entities[match.entity].id, score, reasons(match, each))
-                for match, each, score in zip(matches, examined, islice(scores, len(matches)), strict=True)
-            ]
-            for matches, examined in zip(found, evidence, strict=True)
-        ]
+        examined = [self._examiner.examine(*each) for each in zip(queries, self.index.find(queries), strict=True)]
+        name_of = np.repeat(np.arange(len(names)), [len(each.matches) for each in examined])
+        scores = iter(self.scorer.probabilities(np.concatenate([each.rows for each in examined]), name_of).tolist())
+        for matches, evidence, _ in examined:
+            fits = {
+                Candidate(self.knowledge.entities[match.entity].id, next(scores), reasons(match, each)): each.fit
+                for match, each in zip(matches, evidence, strict=True)
+            }
+            best = max(fits, key=lambda candidate: candidate.score, default=None)
+            least = fits[best] - EQUAL_FIT if best else 0
+            rivals = [candidate for candidate, fit in fits.items() if fit >= least]
+            is_whole = least > 1 - 2 * EQUAL_FIT
+            plausible = is_whole or sum(rival.score for rival in rivals) >= _LEAST_PLAUSIBLE
+            others = [candidate for candidate, fit in fits.items() if fit < least]
+            yield _Reading(rivals + others, len(rivals) if plausible else 0, is_whole)
+
+
+def _reweighed(reading: _Reading, weighing: Weighing) -> list[Candidate]:
+    """Share the rivals' probability anew.
+
+    It grows only for a name that is wholly the entity's, so no context can turn a look-alike into a link.
+    """
+    rivals, others = reading.candidates[: reading.rivals], reading.candidates[reading.rivals :]
+    shares, held = softmax(weighing.total), sum(rival.score for rival in rivals)
+    support = np.minimum(weighing.place + weighing.confirmed + weighing.graph, _MOST_SUPPORT) * reading.is_whole
+    lift = float(softmax(weighing.prior + weighing.context) @ np.exp(support))
+    scale = 1 / (held * lift + 1 - held)
+    grounds = {
+        "Confirmed before": weighing.confirmed > 0,
+        "Fits the context": weighing.context - weighing.context.mean() > _WORTH_SAYING,
+        "The context gives its place": weighing.place > 0,
+        "Related to other names of the document": weighing.graph > _WORTH_SAYING,
+    }
+    return [
+        Candidate(id, float(shares[k]) * held * lift * scale, (*why, *(text for text, so in grounds.items() if so[k])))
+        for k, (id, _, why) in enumerate(rivals)
+    ] + [other._replace(score=other.score * scale) for other in others]
 
 
 def _decided(candidates: Iterable[Candidate]) -> Linked:

@@ -5,17 +5,26 @@ import re
 from functools import lru_cache
 
 from ftfy import fix_encoding
+from rapidfuzz.distance import Prefix
 
 from linking.names.countries import mark_countries
 from linking.names.normalise import STOP_WORDS, expand, split_words
 from linking.names.words import is_grant_number, is_legal_form, singular
+from linking.registry.knowledge import Entity
 
 Words = tuple[str, ...]
 
 _STOP_WORDS = STOP_WORDS | {"da", "do", "e", "el", "et", "i", "och", "og", "o", "zu", "im", "al", "los", "las", "het"}
 _PARTS = re.compile(r"[,;:|/()\[\]\"“”]|\s[-–—]+\s?|[-–—]\s")
-_ELISION = re.compile(r"\b(?:[dlDL]|dell|all)['’](?=\w\w)")
+_ELISION = re.compile(r"\b(?:[dlDL]|dell|all)['’](?=\w\w)|['’]s\b")
+_BRANCH = re.compile(r" \([^()]+\)$")
 _STEM_LETTERS = 5
+
+
+def bare_name(entity: Entity, name: str = "") -> str:
+    """One of its names, by default the first. ROR adds a company's country to it, which people do not write."""
+    name = name or entity.name
+    return _BRANCH.sub("", name) if "company" in entity.types else name
 
 
 def repaired(name: str) -> str:
@@ -39,6 +48,12 @@ def words_of(name: str) -> Words:
 def stem(word: str) -> str:
     """Crude, but the same for "technology", "technologie" and most slips late in a word."""
     return word[:_STEM_LETTERS]
+
+
+@lru_cache(maxsize=1 << 16)
+def is_variant(word: str, other: str) -> bool:
+    """Whether two words of one stem may be one: "Province" and "Provincial", but not "Changsha" and "Changchun"."""
+    return Prefix.similarity(word, other) >= min(max(len(word), len(other)) - 3, min(len(word), len(other)) - 1, 8)
 
 
 def parts_of(name: str) -> list[str]:
