@@ -53,7 +53,10 @@ def abbreviations(data: Path, part: str) -> None:
         for row in asked
     ]
     others = [
-        Question(id, "", row["id"], (position[id],)) for row in asked for id in row["context_entities"] if id in position
+        Question(id, "", row["id"], (position[id],))
+        for row in asked
+        for id in row["context_entities"]
+        if id in position
     ]
     linker = Disambiguator(knowledge)
     print(f"Abbreviations, {part}: accuracy")
@@ -95,7 +98,9 @@ def aida(data: Path, part: str) -> None:
     start = time.process_time()
     linker.weigh(long)
     options = sum(len(each.rivals) for each in long)
-    print(f"One document, {len(long)} ambiguous names, {options} candidates: {time.process_time() - start:.2f} s of CPU")
+    print(
+        f"One document, {len(long)} ambiguous names, {options} candidates: {time.process_time() - start:.2f} s of CPU"
+    )
 
 
 if __name__ == "__main__":

@@ -51,7 +51,10 @@ def _adjacent(names: Iterable[str], context: str) -> set[str]:
     for name in filter(None, (" ".join(split_words(name)).lower() for name in names)):
         start = 0
         while (start := text.find(f" {name} ", start + 1)) > 0:
-            before, after = text[max(start - 80, 0) : start].split()[-2:], text[start + len(name) + 1 :][:80].split()[:2]
+            before, after = (
+                text[max(start - 80, 0) : start].split()[-2:],
+                text[start + len(name) + 1 :][:80].split()[:2],
+            )
             found.update(before, after, [f"<{word}" for word in before[-1:]], [f">{word}" for word in after[:1]])
     return found
 
@@ -147,7 +150,9 @@ class ContextModel:
             rest, fit = 1 - math.fsum(prior.values()), 0.0
             for word, weight in words.items():
                 lift = (counts.get(word, 0) + _PRIOR_WORDS * prior.get(word, 0)) / background[word]
-                fit += weight * math.log(1 - _TOPICAL + _TOPICAL * (lift + _PRIOR_WORDS * rest) / (total + _PRIOR_WORDS))
+                fit += weight * math.log(
+                    1 - _TOPICAL + _TOPICAL * (lift + _PRIOR_WORDS * rest) / (total + _PRIOR_WORDS)
+                )
             size = adjacent.total() + _ADJACENT_PRIOR
             local = sum(
                 math.log((adjacent[word] * adjacent_total / (all_adjacent[word] + 0.3) + _ADJACENT_PRIOR) / size)
