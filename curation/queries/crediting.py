@@ -31,7 +31,8 @@ class Crediting:
     @classmethod
     def current(cls) -> "Crediting":
         own = {name: (cluster,) for name, cluster in visible_names().values_list("id", "cluster_id") if cluster}
-        by_name, by_article, meant = dict[int, tuple[int, ...]](own), {}, meanings()
+        by_name, meant = dict[int, tuple[int, ...]](own), meanings()
+        by_article: dict[tuple[int, int], tuple[int, ...]] = {}
         for name, mark, credits in visible_names().exclude(mark="").values_list("id", "mark", "credits"):
             if mark == Name.Mark.JOINT and (listed := sorted({own[each][0] for each in credits if each in own})):
                 by_name[name] = tuple(listed)

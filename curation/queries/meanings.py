@@ -27,7 +27,7 @@ def uses_of(name: Name, query: str) -> tuple[list[Use], list[tuple[Name, int]]]:
     found = [
         Use(_nearest(article, name, words), target_of[article.pk])
         for article in articles
-        if all(map(fold(article.statement).__contains__, words))
+        if not words or all(map(fold(article.statement).__contains__, words))
     ]
     return found, Counter(target_of.values()).most_common()
 
