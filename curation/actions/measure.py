@@ -54,7 +54,7 @@ def measure(execution: Execution) -> None:
     execution.progress("Cutting the tree", 0.9)
     sweep = _sweep(scorer, run, placements or scorer.clusterings.placements(run), scores)
     report = {"gold_digest": scorer.standard.digest, "scores": scores, "placements": placements, "sweep": sweep}
-    with execution.publishing(f"Measured run {run.pk} on {len(scorer.standard.clusters):,} gold clusters."):
+    with execution.publishing(f"Measured run {run.job_id} on {len(scorer.standard.clusters):,} gold clusters."):
         Measurement.objects.update_or_create(run=run, defaults={"job": execution.job, **report})
 
 

@@ -92,7 +92,7 @@ def metrics(request: SignedInRequest) -> HttpResponse:
         columns += [_cells(other, side, everything), _cells(scored, side, everything, other)] if other else []
     subset = text(request, "part")
     context |= {
-        "runs": reclusters().only("created_at"),
+        "runs": reclusters().only("created_at", "job_id"),
         "against": other and other.run,
         "awaited": [awaited(each.run, standard) for each in (scored, other) if each and not each.measured],
         "sides": SIDES.values(),
@@ -173,7 +173,7 @@ def trend(request: SignedInRequest) -> HttpResponse:
         for axes, key in zip(figure.subplots(1, len(keys), sharey=True), keys, strict=True):
             for (side, title), style in zip(SIDES.items(), ("o-", "s--"), strict=True):
                 axes.plot([each[key] for each in found[side]], style, label=title, markersize=4, clip_on=False)
-            axes.set_xticks(range(len(runs)), [str(each.run.pk) for each in runs])
+            axes.set_xticks(range(len(runs)), [str(each.run.job_id) for each in runs])
             axes.set(title=FIGURES[key], xlabel="Run", ylim=(0, 1), xlim=(-0.5, len(runs) - 0.5))
         extent = f"n = {counted(len(scorer.standard.clusters), 'gold cluster')}"
         figure.legend(*figure.axes[0].get_legend_handles_labels(), title=extent, loc="outside right upper")

@@ -111,3 +111,16 @@ def test_bad_stale_or_a_curators_settings_change_nothing(client, study, curator)
     client.force_login(curator)
     assert client.post("/thresholds/", form(0.7)).status_code == 403
     assert Study.get().thresholds == {} and not Job.objects.filter(state="queued").exists()
+
+
+def test_a_run_has_the_number_of_its_job_as_on_other_pages(client, study):
+    run = Study.get().grouping
+    assert run.job_id != run.pk and f">Run {run.job_id}, " in client.get("/metrics/").text
+
+
+def test_no_threshold_is_offered_from_gold_that_was_built_on_other_names(tmp_path, client, study, measure, monkeypatch):
+    monkeypatch.setattr("linking.names.evaluation.ENOUGH_GOLD", 2)
+    load(tmp_path, GOLD + "Hawthrex,,Hawthrex,member\n")
+    measure()
+    page = client.get("/thresholds/").text
+    assert "Check the gold first" in page and "data-threshold" not in page
