@@ -77,6 +77,9 @@ class Roster:
                 self._by_name[article][name_key(author.name)].append(author)
         return self._by_name[article][name_key(name)]
 
+    def add_by_name(self, article: PlannedArticle, name: str, place: Place) -> PlannedAuthor:
+        return self._new_author(article, AuthorRecord(place, article.identifier, "", name, None, {}, layouts.CODINGS))
+
     def arrivals(self) -> Iterator[list[PlannedArticle]]:
         for start in range(0, len(self._arriving), RECORDS_AT_ONCE):
             chunk = self._arriving[start : start + RECORDS_AT_ONCE]
@@ -128,6 +131,8 @@ class Roster:
             self.articles[identifier] = PlannedArticle(None, identifier, "", {})
         if (article := self.article(identifier, record.place)) is None:
             return
+        if record.marked and article.statement and tidy(article.statement) in tidy(record.marked.text):
+            statement = ""
         if statement and statement != article.statement and tidy(statement) != tidy(article.statement):
             if article.in_use and article.statement:
                 message = f"article {quoted(identifier)} was coded with another statement, which cannot be replaced."

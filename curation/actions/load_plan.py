@@ -14,6 +14,7 @@ from curation.actions.load_gold import GoldPlan
 from curation.actions.load_h_indices import PlannedHIndices
 from curation.actions.load_joins import JoinsPlan
 from curation.actions.load_planned import PlannedArticle, PlannedAuthor
+from curation.actions.load_marked import MarkedTies
 from curation.actions.load_types import Mapping, Types
 from curation.errors import Refused
 from curation.formats import limits
@@ -62,6 +63,7 @@ class Plan:
         self._roster = Roster(batch, self._problems, require)
         self.unheld, self.arrivals = self._roster.unheld, self._roster.arrivals
         self.articles = list(self._roster.articles.values())
+        self._marked = MarkedTies(batch, self._roster, self._problems)
         self._names: dict[str, str] = {}
         self._authorless: list[Place] = []
         given = self._given_codings()
@@ -107,7 +109,7 @@ class Plan:
 
     def _ties(self, article: PlannedArticle, record: CodingRecord) -> list[PlannedTie]:
         ties = {}
-        for tie in record.ties:
+        for tie in self._marked.ties(article, record, record.marked) if record.marked else record.ties:
             author = self._roster.author(article, tie, record.place.origin)
             relationship = self.types.relationships[tie.relationship]
             type_ = self.types.organisations[tie.organisation_type].pk if tie.organisation_type else None

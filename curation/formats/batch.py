@@ -11,12 +11,20 @@ from curation.formats.problems import Place
 Fields = dict[str, str]
 
 
+class Marked(NamedTuple):
+    """The text that an annotation tool showed, which may hold more than the statement, and the authors given with it."""
+
+    text: str
+    authors: list[str]
+
+
 @dataclass(slots=True)
 class ArticleRecord:
     place: Place
     # None where no table has a statement column for it.
     statement: str | None = None
     fields: Fields = field(default_factory=dict)
+    marked: Marked | None = None
 
 
 class AuthorRecord(NamedTuple):
@@ -51,6 +59,7 @@ class CodingRecord:
     ties: list[Tie] = field(default_factory=list)
     # Other cells of its rows that hold no tie.
     fields: Fields = field(default_factory=dict)
+    marked: Marked | None = None
     is_consensus: bool = False
     # For a consensus, where given: when it was made, and the `coder_key` of each coding that it settles.
     time: datetime | None = None

@@ -1,5 +1,6 @@
 """Statements with their authors, for the commands that need no study."""
 
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -21,7 +22,7 @@ def read_statements(paths: Sequence[Path]) -> list[ListedArticle]:
     """Authors of articles that are not among the statements are passed over."""
     batch, files = read_paths(paths), " and ".join(dict.fromkeys(path.name for path in paths))
     articles = {
-        identifier: ListedArticle(identifier, record.statement, {})
+        identifier: ListedArticle(identifier, unicodedata.normalize("NFC", record.statement), {})
         for identifier, record in batch.articles.items()
         if record.statement is not None
     }

@@ -15,6 +15,7 @@ from curation.formats.tables import Row, Table
 from linking.names.normalise import tidy
 
 ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
+_ERRORS = {"#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!"}
 # pandas writes whole numbers so once their column has a blank, as the study's own ties leave one.
 _FLOATED = re.compile(r"(\d{5,})\.0")
 _NOT_A_CODER = re.compile(r"(?:sheet|tabelle|feuil|hoja|foglio|blad|table)\d*|codings?|data|relations")
@@ -193,6 +194,8 @@ class RowReader:
         return identifier
 
     def _within(self, number: int | None, column: str, text: str, limit: int, what: str) -> str:
+        if text in _ERRORS:
+            self._problem(number, column, f"a spreadsheet has left the error {text} in place of {what}.")
         if len(text) > limit:
             self.problems.stop(
                 Place(self.table.origin, number), self._heading(column), limits.too_long(text, limit, what)

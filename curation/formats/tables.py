@@ -177,7 +177,7 @@ def _delimited_rows(source: Source, encoding: str, spellings: Spellings) -> Iter
 
 def _json_rows(name: str, text: str) -> Iterator[Row]:
     records: list[tuple[int, dict[str, str]]] = []
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(re.split("\r\n?|\n", text), 1):
         if line.strip():
             try:
                 record = json.loads(line, parse_int=str, parse_float=str)

@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum
 
 from curation.formats import limits
 from curation.formats.problems import BadInput
@@ -28,7 +28,8 @@ def read_sheets(name: str, content: bytes) -> Iterator[tuple[str, list[list[str]
         for about in workbook.sheets_metadata:
             if about.typ == SheetTypeEnum.WorkSheet:
                 sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=is_excel)
-                rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+                values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+                rows = [list(map(_text, row)) for row in values]
                 for (top, left), (bottom, _) in (is_excel and sheet.merged_cell_ranges) or ():
                     # A cell merged downwards speaks for each of its rows.
                     for row in rows[top + 1 : bottom + 1]:
@@ -56,6 +57,11 @@ def _check_size(name: str, archive: zipfile.ZipFile) -> None:
 
 
 def _text(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    # As a CSV has it. Read as blank, a failed look-up of an author would mean the study.
+    if isinstance(value, CellError):
+        return value.value
     if isinstance(value, float | int) and abs(value) >= _ROUNDED_FROM:
         return f"{value:.14E}"
     if isinstance(value, float) and value.is_integer():

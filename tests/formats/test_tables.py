@@ -111,6 +111,9 @@ TOP = ",".join(HEADER) + "\n"
         (TOP + "A1,ana,,Equity,Zeta, Inc.,corporation\n", 'row 2, column 7: "corporation" lies beyond'),
         (TOP + "A1,ana,1.27897E+10,Equity,Zeta,\n", "row 2, column author_id: a spreadsheet has rounded"),
         (workbook({"S": [HEADER, ["A1", "ana", 1234567890123456789, "Equity"]]}), "a spreadsheet has rounded"),
+        (TOP + "A1,ana,#N/A,Equity,Zeta,\n", "row 2, column author_id: a spreadsheet has left the error #N/A"),
+        (workbook({"S": [HEADER, ROWS[1]]}, lambda sheet: sheet.write_formula("C2", "=X1", None, "#REF!")), "#REF!"),
+        ('{"article_id": "A1", "statement": "One"}\r{"article_id": "A', "row 2: this line is not a whole JSON"),
         (TOP + "\n,ana,,Equity,Zeta,\n", "row 3, column article_id: this is blank"),
         (TOP + "A1,,,Equity,Zeta,\n", "row 2, column coder: this is blank"),
         (TOP + "A1,ana,,,Zeta,\n", "row 2, column relationship: this is blank"),
@@ -128,6 +131,12 @@ TOP = ",".join(HEADER) + "\n"
 def test_bad_files_get_a_located_message(content, message):
     with pytest.raises(BadInput, match=message):
         read(content)
+
+
+def test_reading_stops_at_the_first_row_past_a_limit():
+    authors = "article_id,author_id\n" + "".join(f"A1,{number}\n" for number in range(10_001))
+    with pytest.raises(BadInput, match=r"row 10002, column article_id: .* limit of 10,000 authors\.$"):
+        read(authors + '"never closed')
 
 
 def test_many_problems_are_reported_but_not_all():

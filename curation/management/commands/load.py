@@ -9,6 +9,7 @@ from curation.actions.load_types import Mapping
 from curation.errors import Refused
 from curation.formats.batch import Batch
 from curation.formats.problems import BadFiles, BadInput
+from curation.formats.column_meanings import ColumnMeanings
 from curation.formats.study_files import read_paths
 from curation.jobs import Execution, run_now
 from curation.management.base import StudyCommand
@@ -33,19 +34,27 @@ class Command(StudyCommand):
             metavar="FROM=TO",
             help="read an unknown relationship or organisation type as one in the codebook, from now on",
         )
+        parser.add_argument(
+            "--column",
+            action="append",
+            default=[],
+            metavar="HEADING=COLUMN",
+            help='read a heading as a known column, or "ignore" it; FILE:HEADING is for that file alone',
+        )
 
     def run(self, **options: Any) -> None:
         mappings = list(map(_mapping, options["map"]))
+        columns = ColumnMeanings(dict(map(_column, options["column"])))
         paths, require = options["paths"], options["require"]
         if options["dry_run"]:
-            plan = Plan(_read(paths, options["skip_bad"]), require, mappings)
+            plan = Plan(_read(paths, options["skip_bad"], columns), require, mappings)
             self.stdout.write("\n".join([*load_summary.report(plan), "This was a dry run: nothing changed."]))
             return
         plans = []
 
         def read_and_load(execution: Execution) -> None:
             execution.progress("Reading the files", 0)
-            plans.append(load(execution, _read(paths, options["skip_bad"]), require, mappings))
+            plans.append(load(execution, _read(paths, options["skip_bad"], columns), require, mappings))
 
         job = run_now("load", read_and_load, None)
         self.stdout.write("\n".join([*load_summary.report(plans[0]), job.outcome]))
@@ -53,11 +62,23 @@ class Command(StudyCommand):
             self.stdout.write("Next, run `coi recluster` to pair the coders' spellings and group the names.")
 
 
-def _read(paths: list[Path], skip_bad: bool) -> Batch:
+def _read(paths: list[Path], skip_bad: bool, columns: ColumnMeanings) -> Batch:
     try:
-        return read_paths(paths, skip_bad)
-    except BadFiles as error:
-        raise BadInput(*error.problems, "Nothing changed. To load the other files, add --skip-bad.") from None
+        return read_paths(paths, skip_bad, columns)
+    except BadInput as error:
+        advice = []
+        if not all(table.is_known for table in columns.seen):
+            advice.append('To say what a column means, add --column "Its heading=article_id".')
+        if isinstance(error, BadFiles):
+            advice.append("Nothing changed. To load the other files, add --skip-bad.")
+        raise BadInput(*error.problems, *advice) from None
+
+
+def _column(option: str) -> tuple[str, str]:
+    heading, _, column = map(str.strip, option.rpartition("="))
+    if not heading or not column:
+        raise Refused(f'--column needs the form "Its heading=article_id", not "{option}".')
+    return heading, column
 
 
 def _mapping(option: str) -> Mapping:

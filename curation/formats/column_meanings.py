@@ -1,0 +1,103 @@
+"""What a person says that a table's unknown headings mean."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from itertools import chain, islice
+from typing import NamedTuple
+
+from curation.formats import layouts
+from curation.formats.headers import Spellings, caseless, find_columns, fold
+from curation.formats.problems import BadInput, quoted
+from curation.formats.tables import Table
+
+IGNORE = "ignore"
+CHOICES = {
+    "Articles": ("article_id", "statement", *layouts.ARTICLE_FIELDS),
+    "Authors": ("author_id", "author_name", "position", *layouts.AUTHOR_FIELDS, "h_index"),
+    "Codings": ("coder", "relationship", "organisation", "organisation_type", "span_start", "span_end", "adjudicator"),
+    "Gold": ("entity", "name", "type", "role"),
+}
+_TARGETS = {fold(column): column for column in (*chain(*CHOICES.values()), IGNORE)}
+
+
+class Heading(NamedTuple):
+    # Names this heading in this table alone.
+    key: str
+    text: str
+    example: str
+    # The column that it is read as, if any, and whether a person said so.
+    column: str
+    chosen: bool
+
+
+class SeenTable(NamedTuple):
+    origin: str
+    headings: list[Heading]
+    is_known: bool
+
+
+class ColumnMeanings:
+    """Keys are headings, for every table, or "file:heading" for one. `seen` gathers the tables that were met."""
+
+    def __init__(self, meanings: Mapping[str, str] | None = None) -> None:
+        self.seen: list[SeenTable] = []
+        self._meanings: dict[str, str] = {}
+        for heading, column in (meanings or {}).items():
+            if fold(column) not in _TARGETS:
+                raise BadInput(f"{quoted(column)} is not one of the columns: {', '.join(_TARGETS.values())}.")
+            self._meanings[caseless(heading)] = _TARGETS[fold(column)]
+        self._unused = set(self._meanings)
+
+    def among(self, spellings: Spellings) -> Spellings:
+        """So that the header is found by these headings too."""
+        headings = (heading for key in self._meanings for heading in (key, key.partition(":")[2]))
+        return {**dict.fromkeys(filter(fold, headings), ()), **spellings}
+
+    def apply(self, file: str, table: Table) -> None:
+        given = table.header
+        meant = [self._meaning(heading, table.origin, file) for heading in given]
+        if twice := next((each for each in meant if each not in ("", IGNORE) and meant.count(each) > 1), None):
+            problem = f"{table.origin}: two columns cannot both be {twice}."
+        else:
+            problem = ""
+        # A column that had the name before gives way, and is kept as a field.
+        taken = {fold(each) for each in meant if each}
+        renamed = [
+            new or (f"{old} (other)" if fold(old) in taken else old) for old, new in zip(given, meant, strict=True)
+        ]
+        first = list(islice(table.rows, 5))
+        table.rows = chain(first, table.rows)
+        kept = [index for index, each in enumerate(meant) if each != IGNORE]
+        table.header = [renamed[index] for index in kept]
+        if len(kept) < len(given):
+            table.rows = ((number, [cells[index] for index in kept]) for number, cells in table.rows)
+
+        columns, is_known = find_columns(table.header, layouts.SPELLINGS), False
+        with suppress(BadInput):
+            layout = layouts.recognise(table)
+            fields = {name: index for name, index in layout.fields.items() if name in _TARGETS.values()}
+            columns, is_known = fields | layout.columns, True
+        read_as = {kept[index]: column for column, index in columns.items()}
+        headings = [
+            Heading(
+                f"{table.origin}:{heading}",
+                heading,
+                next((cells[index][:200] for _, cells in first if cells[index].strip()), ""),
+                meant[index] or read_as.get(index, ""),
+                bool(meant[index]),
+            )
+            for index, heading in enumerate(given)
+            if heading
+        ]
+        self.seen.append(SeenTable(table.origin, headings, is_known and not problem))
+        if problem:
+            raise BadInput(problem)
+
+    def check_used(self) -> None:
+        if self._unused:
+            raise BadInput(f"No table has a column headed {quoted(min(self._unused))}.")
+
+    def _meaning(self, heading: str, *places: str) -> str:
+        keys = [caseless(key) for key in (*(f"{place}:{heading}" for place in places), heading)]
+        self._unused.difference_update(keys)
+        return next((self._meanings[key] for key in keys if key in self._meanings), "")
