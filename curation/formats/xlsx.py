@@ -50,7 +50,7 @@ _PARTS = {
 }
 # What XML cannot hold is written as _xHHHH_, and so is the underscore of text that already looks like that.
 _SPECIAL = re.compile("[&<>\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
-_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
+_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
 _SURELY_FITS = 16_000
 
 
