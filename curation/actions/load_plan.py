@@ -13,8 +13,8 @@ from curation.actions.load_decisions import DecisionsPlan
 from curation.actions.load_gold import GoldPlan
 from curation.actions.load_h_indices import PlannedHIndices
 from curation.actions.load_joins import JoinsPlan
-from curation.actions.load_planned import PlannedArticle, PlannedAuthor
 from curation.actions.load_marked import MarkedTies
+from curation.actions.load_planned import PlannedArticle, PlannedAuthor
 from curation.actions.load_types import Mapping, Types
 from curation.errors import Refused
 from curation.formats import limits

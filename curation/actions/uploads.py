@@ -15,6 +15,7 @@ from curation.actions.writing import require_role, study_transaction
 from curation.errors import Refused
 from curation.formats import limits
 from curation.formats.batch import Batch
+from curation.formats.column_meanings import ColumnMeanings
 from curation.formats.study_files import read_batch
 from curation.formats.tables import Source
 from curation.jobs import Execution, submit
@@ -54,11 +55,11 @@ def discard_upload(user: User, upload_id: int) -> None:
     Upload.objects.filter(user=user, pk=upload_id).delete()
 
 
-def read_upload(upload_id: int, skip_bad: bool = False) -> Batch:
+def read_upload(upload_id: int, skip_bad: bool = False, meanings: ColumnMeanings | None = None) -> Batch:
     files = UploadedFile.objects.filter(upload_id=upload_id).order_by("id").values_list("name", "content")
     if not files:
         raise Refused(GONE)
-    return read_batch((Source(name, bytes(content)) for name, content in files), skip_bad)
+    return read_batch((Source(name, bytes(content)) for name, content in files), skip_bad, meanings)
 
 
 def import_of(upload_id: int) -> Job | None:
@@ -68,13 +69,19 @@ def import_of(upload_id: int) -> Job | None:
 
 
 def start_import(
-    user: User, upload: Upload, require: int | None, mappings: Sequence[Mapping], skip_bad: bool = False
+    user: User,
+    upload: Upload,
+    require: int | None,
+    mappings: Sequence[Mapping],
+    skip_bad: bool = False,
+    columns: dict[str, str] | None = None,
 ) -> Job:
     require_role(user, Role.ADMIN)
     parameters = {
         "upload": upload.pk,
         "require": require,
         "skip_bad": skip_bad,
+        "columns": columns,
         "mappings": [list(mapping) for mapping in mappings],
     }
     with study_transaction():
@@ -91,6 +98,5 @@ def import_upload(execution: Execution) -> None:
 
     execution.progress("Reading the files", 0)
     mappings = [Mapping(*mapping) for mapping in parameters["mappings"]]
-    load(
-        execution, read_upload(parameters["upload"], parameters["skip_bad"]), parameters["require"], mappings, follow_up
-    )
+    batch = read_upload(parameters["upload"], parameters["skip_bad"], ColumnMeanings(parameters["columns"]))
+    load(execution, batch, parameters["require"], mappings, follow_up)

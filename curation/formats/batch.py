@@ -12,7 +12,7 @@ Fields = dict[str, str]
 
 
 class Marked(NamedTuple):
-    """The text that an annotation tool showed, which may hold more than the statement, and the authors given with it."""
+    """The text that an annotation tool showed, which may hold more than the statement, and its listed authors."""
 
     text: str
     authors: list[str]

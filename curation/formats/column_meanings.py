@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
 from curation.formats import layouts
@@ -17,7 +17,7 @@ CHOICES = {
     "Codings": ("coder", "relationship", "organisation", "organisation_type", "span_start", "span_end", "adjudicator"),
     "Gold": ("entity", "name", "type", "role"),
 }
-_TARGETS = {fold(column): column for column in (*chain(*CHOICES.values()), IGNORE)}
+_TARGETS = {fold(column): column for column in (*chain(*CHOICES.values()), "count", "context", "document", IGNORE)}
 
 
 class Heading(NamedTuple):
@@ -56,17 +56,12 @@ class ColumnMeanings:
     def apply(self, file: str, table: Table) -> None:
         given = table.header
         meant = [self._meaning(heading, table.origin, file) for heading in given]
-        if twice := next((each for each in meant if each not in ("", IGNORE) and meant.count(each) > 1), None):
-            problem = f"{table.origin}: two columns cannot both be {twice}."
-        else:
-            problem = ""
+        twice = next((each for each in meant if each not in ("", IGNORE) and meant.count(each) > 1), None)
         # A column that had the name before gives way, and is kept as a field.
         taken = {fold(each) for each in meant if each}
         renamed = [
             new or (f"{old} (other)" if fold(old) in taken else old) for old, new in zip(given, meant, strict=True)
         ]
-        first = list(islice(table.rows, 5))
-        table.rows = chain(first, table.rows)
         kept = [index for index, each in enumerate(meant) if each != IGNORE]
         table.header = [renamed[index] for index in kept]
         if len(kept) < len(given):
@@ -82,16 +77,18 @@ class ColumnMeanings:
             Heading(
                 f"{table.origin}:{heading}",
                 heading,
-                next((cells[index][:200] for _, cells in first if cells[index].strip()), ""),
+                next(
+                    (cells[index][:200] for _, cells in table.examples if "".join(cells[index : index + 1]).strip()), ""
+                ),
                 meant[index] or read_as.get(index, ""),
                 bool(meant[index]),
             )
             for index, heading in enumerate(given)
             if heading
         ]
-        self.seen.append(SeenTable(table.origin, headings, is_known and not problem))
-        if problem:
-            raise BadInput(problem)
+        self.seen.append(SeenTable(table.origin, headings, is_known and not twice))
+        if twice:
+            raise BadInput(f"{table.origin}: two columns cannot both be {twice}.")
 
     def check_used(self) -> None:
         if self._unused:

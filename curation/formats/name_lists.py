@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from curation.formats import limits
 from curation.formats.cells import unguard, whole_number
+from curation.formats.column_meanings import ColumnMeanings
 from curation.formats.headers import Spellings, find_columns, fold
 from curation.formats.problems import BadInput, Place, Problems, quoted
 from curation.formats.tables import Source, check_header, read_tables
@@ -22,12 +23,14 @@ class ListedName(NamedTuple):
     type: str
 
 
-def read_names(source: Source) -> list[ListedName]:
+def read_names(source: Source, meanings: ColumnMeanings | None = None) -> list[ListedName]:
     """Each type is spelt as it first appears."""
     problems, names, found = Problems(), [], False
     types = {"": "", "na": ""}
-    tables = read_tables(source, SPELLINGS, problems, as_given=True)
+    meanings = meanings or ColumnMeanings()
+    tables = read_tables(source, meanings.among(SPELLINGS), problems, as_given=True)
     for table in tables:
+        meanings.apply(source.name, table)
         columns = find_columns(table.header, SPELLINGS)
         if "name" not in columns:
             continue
@@ -52,4 +55,5 @@ def read_names(source: Source) -> list[ListedName]:
         header = quoted(", ".join(tables[0].header))
         raise BadInput(f'{source.name}: it has no column headed "name". Its header reads {header}.')
     problems.check()
+    meanings.check_used()
     return names

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from curation.formats import limits
+from curation.formats.column_meanings import ColumnMeanings
 from curation.formats.layouts import AUTHORS, FLAT
 from curation.formats.problems import BadInput, quoted
 from curation.formats.study_files import read_paths
@@ -18,9 +19,9 @@ class ListedArticle(NamedTuple):
     authors: dict[str, str]
 
 
-def read_statements(paths: Sequence[Path]) -> list[ListedArticle]:
+def read_statements(paths: Sequence[Path], meanings: ColumnMeanings | None = None) -> list[ListedArticle]:
     """Authors of articles that are not among the statements are passed over."""
-    batch, files = read_paths(paths), " and ".join(dict.fromkeys(path.name for path in paths))
+    batch, files = read_paths(paths, meanings=meanings), " and ".join(dict.fromkeys(path.name for path in paths))
     articles = {
         identifier: ListedArticle(identifier, unicodedata.normalize("NFC", record.statement), {})
         for identifier, record in batch.articles.items()

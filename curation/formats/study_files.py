@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
-from curation.formats import limits
+from curation.formats import label_studio, limits
 from curation.formats.articles import exports, tagged
 from curation.formats.articles.jats import read_jats
 from curation.formats.articles.markup import article_elements
@@ -15,6 +15,7 @@ from curation.formats.articles.pubmed import read_pubmed
 from curation.formats.articles.record import Record
 from curation.formats.author_joins import JoinReader
 from curation.formats.batch import Batch, TableSummary
+from curation.formats.column_meanings import ColumnMeanings
 from curation.formats.containers import UNREADABLE, Entry, Unpacker, is_hidden
 from curation.formats.decision_rows import read_decisions
 from curation.formats.gold_rows import read_gold
@@ -24,13 +25,13 @@ from curation.formats.problems import BadFiles, BadInput, Problems, TooManyProbl
 from curation.formats.study_rows import RowReader
 from curation.formats.tables import Source, Table, check_header, decode, read_tables
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".jsonl")
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".jsonl", ".json")
 ARTICLE_SUFFIXES = (".xml", ".nxml", ".jats", ".nbib", ".ris", ".ciw", ".zip", ".meca", ".gz", ".tgz", ".tar")
 _OPENING_BYTES = 4096
 _LISTED = 20
 
 
-def read_paths(paths: Iterable[Path], skip_bad: bool = False) -> Batch:
+def read_paths(paths: Iterable[Path], skip_bad: bool = False, meanings: ColumnMeanings | None = None) -> Batch:
     entries: dict[Path, Entry] = {}
     for path in paths:
         if not path.exists():
@@ -45,20 +46,21 @@ def read_paths(paths: Iterable[Path], skip_bad: bool = False) -> Batch:
     if len({entry.name for entry in entries.values()}) < len(entries):
         for path, entry in entries.items():
             entries[path] = entry._replace(name=f"{path.parents[entry.name.count('/')].name}/{entry.name}")
-    return _Reader(skip_bad).read(entries.values())
+    return _Reader(skip_bad, meanings).read(entries.values())
 
 
-def read_batch(sources: Iterable[Source], skip_bad: bool = False) -> Batch:
+def read_batch(sources: Iterable[Source], skip_bad: bool = False, meanings: ColumnMeanings | None = None) -> Batch:
     entries = (Entry(name, len(content), partial(io.BytesIO, content), optional) for name, content, optional in sources)
-    return _Reader(skip_bad).read(entries)
+    return _Reader(skip_bad, meanings).read(entries)
 
 
 class _Reader:
     """A bad file of articles can be skipped. A bad table of the study's own never is, since others depend on it."""
 
-    def __init__(self, skip_bad: bool) -> None:
+    def __init__(self, skip_bad: bool, meanings: ColumnMeanings | None) -> None:
         self.batch, self.problems, self.unpacker = Batch(), Problems(), Unpacker()
-        self.skip_bad = skip_bad
+        self.skip_bad, self.meanings = skip_bad, meanings or ColumnMeanings()
+        self.projects: list[tuple[str, list[Any]]] = []
         self.bad: list[str] = []
         self.tables: list[tuple[str, Table, Layout]] = []
         self.article_files: list[TableSummary] = []
@@ -68,15 +70,18 @@ class _Reader:
         for entry in entries:
             self._take(entry)
         self._read_study_tables()
+        for name, tasks in sorted(self.projects, key=lambda project: project[0]):
+            label_studio.ProjectReader(name, batch, self.problems).read(tasks)
         if self.problems.found:
             raise BadInput(*self.problems.found, *self.bad)
-        found = self.tables or self.article_files
+        found = self.tables or self.projects or self.article_files
         if self.bad and not (self.skip_bad and found):
             raise BadFiles(*self.bad) if found else BadInput(*self.bad)
         if len(batch.skipped) > _LISTED:
             batch.skipped[_LISTED:] = [f"{counted(len(batch.skipped) - _LISTED, 'more file')} of other kinds."]
         if not found:
             raise BadInput("There is no table of articles, authors or codings to load.", *batch.skipped)
+        self.meanings.check_used()
         batch.skipped[:0] = self.bad
         batch.tables += _by_kind(self.article_files) if len(self.article_files) > _LISTED else self.article_files
         return batch
@@ -118,13 +123,15 @@ class _Reader:
             self._keep(entry.name, _xml_records(entry.name, file))
         elif entry.suffix not in (".csv", ".tsv") and (read := tagged.reader_for(text)):
             self._keep(entry.name, read(entry.name, decode(_whole(entry, file))[0]))
+        elif label_studio.may_be_export(text) and not _is_supplement(entry):
+            self.projects.append((entry.name, label_studio.parse(entry.name, decode(_whole(entry, file))[0])))
         elif entry.suffix in (".xml", ".nxml", ".nbib", ".ris", ".meca", ".zip"):
             raise BadInput(f"{entry.name}, line 1: this does not start as a {entry.suffix} file does.")
         else:
             self._take_tables(entry, _whole(entry, file))
 
     def _take_archive(self, entry: Entry, members: Iterator[Entry]) -> None:
-        files, tables, bad = len(self.article_files), len(self.tables), len(self.bad)
+        files, tables, bad = len(self.article_files), len(self.tables), len(self.bad) + len(self.projects)
         skipped = len(self.batch.skipped)
         for member in members:
             self._take(member)
@@ -134,7 +141,7 @@ class _Reader:
                 f"{name}: a table packed with articles." for name, *_ in self.tables[tables:]
             ]
             del self.tables[tables:]
-        if (files, tables, bad) == (len(self.article_files), len(self.tables), len(self.bad)):
+        if (files, tables, bad) == (len(self.article_files), len(self.tables), len(self.bad) + len(self.projects)):
             raise UnknownKind(f"{entry.name}: this archive holds no articles and no table to load.")
 
     def _keep(self, name: str, records: Iterable[Record]) -> None:
@@ -146,7 +153,7 @@ class _Reader:
 
     def _take_tables(self, entry: Entry, source: Source) -> None:
         problems, unknown, known = Problems(), list[str](), False
-        for table in _tables_in(entry, source, problems):
+        for table in _tables_in(entry, source, self.meanings, problems):
             if database := exports.database_of(table):
                 try:
                     self._keep(table.origin, exports.read_export(table, database))
@@ -158,6 +165,7 @@ class _Reader:
                 continue
             else:
                 try:
+                    self.meanings.apply(source.name, table)
                     layout = recognise(table)
                     check_header(table, HEADINGS)
                 except BadInput as error:
@@ -191,9 +199,9 @@ class _Reader:
                 self.problems.found += error.problems
 
 
-def _tables_in(entry: Entry, source: Source, problems: Problems) -> list[Table]:
+def _tables_in(entry: Entry, source: Source, meanings: ColumnMeanings, problems: Problems) -> list[Table]:
     try:
-        return read_tables(source, {**exports.EXPORT_HEADINGS, **HEADINGS}, problems)
+        return read_tables(source, meanings.among({**exports.EXPORT_HEADINGS, **HEADINGS}), problems)
     except BadInput as error:
         raise (UnknownKind(*error.problems) if _is_supplement(entry) else error) from None
 

@@ -46,6 +46,8 @@ class Table:
     header: list[str]
     # Numbered, none blank, each as wide as the header. They can be read once.
     rows: Iterator[Row]
+    # The first few rows, unchecked.
+    examples: list[Row]
     sheet: str = ""
     encoding: str = ""
 
@@ -204,9 +206,16 @@ def _table(origin: str, rows: Iterator[Row], problems: Problems) -> Table:
     while header and not header[-1]:
         header.pop()
     width = len(header)
+    examples: list[Row] = []
+    # A fault waits until the rows are read, since a table of an unknown kind is only skipped.
+    fault = None
+    try:
+        examples.extend(islice(rows, 10))
+    except BadInput as error:
+        fault = error
 
     def body() -> Iterator[Row]:
-        for number, cells in rows:
+        for number, cells in chain(examples, rows):
             # Files that were joined end to end repeat their header. In one column, that may be a value.
             if not any(map(str.strip, cells)) or (cells == header_cells and width > 1):
                 continue
@@ -221,8 +230,10 @@ def _table(origin: str, rows: Iterator[Row], problems: Problems) -> Table:
                     continue
                 cells = cells[:width] + [""] * (width - len(cells))
             yield number, cells
+        if fault:
+            raise fault
 
-    return Table(origin, header, body())
+    return Table(origin, header, body(), examples)
 
 
 def _join_continued(table: Table) -> Table:

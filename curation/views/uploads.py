@@ -12,6 +12,7 @@ from curation.actions.load_plan import Plan
 from curation.actions.load_types import Mapping, UnknownTypes
 from curation.errors import Refused
 from curation.formats import limits
+from curation.formats.column_meanings import CHOICES, ColumnMeanings
 from curation.formats.problems import BadFiles
 from curation.models import Code, Role, UploadedFile
 from curation.views.access import SignedInRequest, needs
@@ -51,20 +52,25 @@ def preview(request: SignedInRequest, upload_id: int) -> HttpResponse:
     options = Options(request.POST if request.method == "POST" else request.GET)
     answers = zip(*map(request.POST.getlist, ("spelling", "target", "kind")), strict=False)
     mappings = [Mapping(*answer) for answer in answers if answer[1]]
+    said = zip(*map(request.POST.getlist, ("heading", "column")), strict=False)
+    columns = {heading: column for heading, column in said if column}
     valid = options.is_valid()
     require, skip_bad = options.cleaned_data.get("require"), options.cleaned_data["skip_bad"]
     if valid and "load" in request.POST:
-        return redirect(uploads.start_import(request.user, upload, require, mappings, skip_bad))
+        return redirect(uploads.start_import(request.user, upload, require, mappings, skip_bad, columns))
 
     context: dict[str, Any] = {"upload": upload, "options": options, "mappings": mappings, "codes": Code.objects.all()}
     try:
-        plan = Plan(uploads.read_upload(upload.pk, skip_bad), require, mappings)
+        meanings = ColumnMeanings(columns)
+        context |= {"tables": meanings.seen, "column_choices": CHOICES}
+        plan = Plan(uploads.read_upload(upload.pk, skip_bad, meanings), require, mappings)
         context |= {"plan": plan, "changes": load_summary.changes(plan)}
     except UnknownTypes as refusal:
         context["unknown"] = refusal.unknown
     except Refused as refusal:
         context["problems"] = str(refusal).splitlines()
         context["can_skip"] = isinstance(refusal, BadFiles)
+        context["misread"] = not all(table.is_known for table in context.get("tables", ()))
     return render(request, "load/preview.html", context)
 
 

@@ -3,7 +3,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
 from curation.models import Article, Relation
-from tests.curation.loading import ARTICLES, export, load
+from tests.curation.loading import ARTICLES, coi, export, load
 
 pytestmark = pytest.mark.django_db
 
@@ -39,6 +39,12 @@ def test_a_meaning_outranks_a_known_heading_and_can_be_for_one_file(tmp_path):
 def test_a_meaning_that_cannot_hold_is_refused(tmp_path, meanings, message):
     with pytest.raises(CommandError, match=message):
         load(tmp_path, ARTICLES, options=options(**meanings))
+
+
+def test_a_list_of_names_takes_meanings_too(tmp_path):
+    (tmp_path / "names.csv").write_text("Firma;Zahl\nZeta Pharma;1\nZeta Pharma Inc;5\n")
+    coi("cluster_names", tmp_path / "names.csv", "--out", tmp_path / "out.csv", *options(Firma="name", Zahl="count"))
+    assert "Zeta Pharma,1,Zeta Pharma Inc," in (tmp_path / "out.csv").read_text()
 
 
 def test_the_preview_asks_what_the_columns_mean(client, admin, run_jobs):

@@ -9,6 +9,7 @@ from curation.formats.output import Sheet, format_for, write_file
 from curation.formats.problems import counted
 from curation.formats.tables import read_source
 from curation.management.base import StudyCommand
+from curation.management.columns import add_column_option, column_meanings
 
 
 class Command(StudyCommand):
@@ -21,13 +22,14 @@ class Command(StudyCommand):
         parser.add_argument(
             "--method", choices=["default", "thesis"], default="default", help="thesis: the 2018 recipe, as a baseline"
         )
+        add_column_option(parser)
 
     def run(self, **options: Any) -> None:
         out = options["out"]
         format_for(out)
         if out.exists() and out.samefile(options["names"]):
             raise Refused(f"{out}: this is the list of names itself. Give --out another file.")
-        listed = read_names(read_source(options["names"]))
+        listed = read_names(read_source(options["names"]), column_meanings(options))
         # Imported late, so that help and errors do not wait for SciPy.
         from linking.names.cluster_names import cluster_names
         from linking.names.grouping import DEFAULT_THRESHOLDS

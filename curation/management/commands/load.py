@@ -8,11 +8,12 @@ from curation.actions.load_plan import Plan
 from curation.actions.load_types import Mapping
 from curation.errors import Refused
 from curation.formats.batch import Batch
-from curation.formats.problems import BadFiles, BadInput
 from curation.formats.column_meanings import ColumnMeanings
+from curation.formats.problems import BadFiles, BadInput
 from curation.formats.study_files import read_paths
 from curation.jobs import Execution, run_now
 from curation.management.base import StudyCommand
+from curation.management.columns import add_column_option, column_meanings
 
 
 class Command(StudyCommand):
@@ -34,17 +35,11 @@ class Command(StudyCommand):
             metavar="FROM=TO",
             help="read an unknown relationship or organisation type as one in the codebook, from now on",
         )
-        parser.add_argument(
-            "--column",
-            action="append",
-            default=[],
-            metavar="HEADING=COLUMN",
-            help='read a heading as a known column, or "ignore" it; FILE:HEADING is for that file alone',
-        )
+        add_column_option(parser)
 
     def run(self, **options: Any) -> None:
         mappings = list(map(_mapping, options["map"]))
-        columns = ColumnMeanings(dict(map(_column, options["column"])))
+        columns = column_meanings(options)
         paths, require = options["paths"], options["require"]
         if options["dry_run"]:
             plan = Plan(_read(paths, options["skip_bad"], columns), require, mappings)
@@ -72,13 +67,6 @@ def _read(paths: list[Path], skip_bad: bool, columns: ColumnMeanings) -> Batch:
         if isinstance(error, BadFiles):
             advice.append("Nothing changed. To load the other files, add --skip-bad.")
         raise BadInput(*error.problems, *advice) from None
-
-
-def _column(option: str) -> tuple[str, str]:
-    heading, _, column = map(str.strip, option.rpartition("="))
-    if not heading or not column:
-        raise Refused(f'--column needs the form "Its heading=article_id", not "{option}".')
-    return heading, column
 
 
 def _mapping(option: str) -> Mapping:

@@ -10,6 +10,7 @@ from curation.formats.output import Cell, Sheet, format_for, write_file
 from curation.formats.problems import counted
 from curation.formats.statements import ListedArticle, read_statements
 from curation.management.base import StudyCommand
+from curation.management.columns import add_column_option, column_meanings
 
 HEADER = ("article_id", "author_id", "relationship", "organisation", "probability")
 
@@ -22,13 +23,14 @@ class Command(StudyCommand):
         parser.add_argument("articles", type=Path, metavar="ARTICLES", help="a table with article_id and statement")
         parser.add_argument("authors", type=Path, metavar="AUTHORS", help="article_id, author_id and author_name")
         parser.add_argument("--out", type=Path, required=True, metavar="FILE", help=".csv, .tsv, .xlsx or .jsonl")
+        add_column_option(parser)
 
     def run(self, **options: Any) -> None:
         out, given = options["out"], [options["articles"], options["authors"]]
         format_for(out)
         if out.exists() and any(path.exists() and out.samefile(path) for path in given):
             raise Refused(f"{out}: this is one of the input files. Give --out another file.")
-        articles = read_statements(given)
+        articles = read_statements(given, column_meanings(options))
         rows = list(_rows(articles))
         write_file(out, Sheet(HEADER, rows))
         self.stdout.write(
