@@ -1,3 +1,7 @@
 from django.urls import include, path
 
-urlpatterns = [path("", include("curation.urls")), path("", include("analysis.urls"))]
+urlpatterns = [
+    path("", include("curation.urls")),
+    path("", include("curation.api.urls")),
+    path("", include("analysis.urls")),
+]

@@ -21,6 +21,7 @@ from curation.views import (
     organisations,
     people,
     thresholds,
+    tokens,
     types,
     uploads,
 )
@@ -49,6 +50,7 @@ _SECTIONS = (
     jobs,
     linker_models,
     people,
+    tokens,
     codebook,
 )
 

@@ -87,6 +87,7 @@ def deactivate(admin: User, person: User) -> None:
         Claim.objects.filter(user=person).delete()
         Invitation.objects.filter(user=person, used_at=None).delete()
         # Left in place, these would work again after a reactivation.
+        person.tokens.all().delete()
         for session in Session.objects.filter(expire_date__gt=timezone.now()):
             if session.get_decoded().get(SESSION_KEY) == str(person.pk):
                 session.delete()

@@ -14,6 +14,7 @@ from curation.models.people import Invitation, Role, SignInAttempt, User
 from curation.models.runs import Dyad, Placement, Run
 from curation.models.settlements import Settlement
 from curation.models.study import Study
+from curation.models.tokens import Token
 from curation.models.uploads import Upload, UploadedFile
 
 __all__ = [
@@ -49,6 +50,7 @@ __all__ = [
     "Settlement",
     "SignInAttempt",
     "Study",
+    "Token",
     "Upload",
     "UploadedFile",
     "User",

@@ -89,7 +89,8 @@ class Cluster(models.Model):
 
     @staticmethod
     def ids_of(versions: Iterable[str]) -> list[int]:
-        return [int(number) for version in versions if (number := version.partition(":")[0]).isdecimal()]
+        numbers = (version.partition(":")[0] for version in versions)
+        return [int(number) for number in numbers if number.isdecimal() and len(number) < 18]
 
     @property
     def version(self) -> str:

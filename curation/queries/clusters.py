@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from curation.models import Cluster, Name, Placement, Study
 from curation.queries.region import ruling_of, standing_decisions
@@ -16,6 +16,12 @@ NEAREST_LISTED = 12
 
 def live_clusters() -> QuerySet[Cluster]:
     return Cluster.objects.filter(live=True).order_by("-uses", "id")
+
+
+def standing_cluster(pk: int) -> QuerySet[Cluster]:
+    """The cluster with this id or, for a retired id, the one that holds its most used name now."""
+    successor = Cluster.objects.filter(pk=pk, live=False).values("anchor__cluster_id")
+    return live_clusters().filter(Q(pk=pk) | Q(pk__in=successor))
 
 
 def waiting_clusters() -> QuerySet[Cluster]:

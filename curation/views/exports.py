@@ -36,13 +36,17 @@ def file_name(stem: str, extension: str, caveats: Iterable[str] = ()) -> str:
 
 
 def send_sheet(request: SignedInRequest, sheet: Sheet, format_: Format, name: str) -> HttpResponseBase:
-    chunks = format_.write(sheet)
     try:
-        # Once the download has begun, it is too late to say why it cannot be made.
-        first = next(chunks, b"")
+        return streamed(sheet, format_, name)
     except Refused as refusal:
         messages.error(request, str(refusal))
         return redirect("exports")
+
+
+def streamed(sheet: Sheet, format_: Format, name: str) -> HttpResponseBase:
+    chunks = format_.write(sheet)
+    # Once the download has begun, it is too late to say why it cannot be made.
+    first = next(chunks, b"")
     headers = {"Content-Disposition": content_disposition_header(True, name)}
     return StreamingHttpResponse(chain([first], chunks), format_.media_type, headers=headers)
 

@@ -60,6 +60,7 @@ MENUS = {
         Section("Batches", "batches", Role.ADMIN, in_use=desk_in_use),
         Section("Jobs", "jobs", Role.ADMIN, "j"),
         Section("People", "people", Role.ADMIN, "p"),
+        Section("API tokens", "tokens", Role.CODER),
     ],
 }
 

@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.conf import settings
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -24,3 +25,7 @@ def page_of(request: HttpRequest, rows: QuerySet | Sequence[Any], size: int = 50
 
 def percent(request: HttpRequest, default: int) -> int:
     return min(max(number(request.GET.get("percent")) or default, PERCENTS.start), PERCENTS[-1])
+
+
+def public_address(request: HttpRequest, route: str) -> str:
+    return settings.PUBLIC_URL + route if settings.PUBLIC_URL else request.build_absolute_uri(route)

@@ -1,5 +1,4 @@
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.db.models.functions import Lower
 from django.http import HttpResponse
@@ -12,6 +11,7 @@ from curation.errors import Refused
 from curation.models import Role, User
 from curation.views import signing_in
 from curation.views.access import SignedInRequest, needs
+from curation.views.parameters import public_address
 
 
 class RoleForm(forms.Form):
@@ -53,11 +53,7 @@ def _new_link(request: SignedInRequest) -> dict[str, str]:
         token = people.invite(request.user, form.cleaned_data["role"], whom)
     else:
         raise Refused("Say whom the invitation is for, in at most 150 characters, and choose a role.")
-    route = reverse("join", args=[token])
-    return {
-        "whom": whom,
-        "url": settings.PUBLIC_URL + route if settings.PUBLIC_URL else request.build_absolute_uri(route),
-    }
+    return {"whom": whom, "url": public_address(request, reverse("join", args=[token]))}
 
 
 @needs(Role.ADMIN, "POST")

@@ -1,4 +1,4 @@
-"""Walks every page, form and export as each role, while articles are open."""
+"""Walks every page, form, export and endpoint as each role, while articles are open."""
 
 from io import StringIO
 
@@ -10,6 +10,7 @@ from curation.actions.uploads import store_upload
 from curation.management.commands.demo import Command as Demo
 from curation.models import Assignment, Author, Cluster, Coding, Job, Name, Study
 from curation.queries.exports import EXPORTS
+from tests.api.walk import walk_api
 from tests.curation.desk import article, client_of, entry, load_articles, save_draft, screen, store, submit
 from tests.curation.loading import ARTICLES, export
 from tests.curation.study import by, load_codings, load_names, name, post, recluster, seen, status
@@ -91,6 +92,13 @@ def test_no_route_shows_another_persons_work(tmp_path, coder, other_coder, curat
         )
         reached |= walk.reached
 
+    codings = Coding.objects.filter(coder=coder).values_list("id", flat=True)
+    ids = [1, *articles, *names, *codings, Cluster.objects.filter(live=True).earliest("id").pk]
+    for user in (other_coder, curator, admin):
+        answers, answered = walk_api(user, ids, SECRET)
+        assert [request for request, text in answers.items() if SECRET.lower() in text.lower()] == []
+        reached |= answered
+
     guarded = {route for route, pattern in patterns() if not getattr(pattern.callback, "is_public", False)}
     missed = ", ".join(sorted(guarded - reached))
     assert not missed, f"Make the demo link to these routes, or add to JOBS or UNLINKED: {missed}"
@@ -98,6 +106,8 @@ def test_no_route_shows_another_persons_work(tmp_path, coder, other_coder, curat
     # The work is there to be found.
     own = [f"/articles/{secret_article}/", *(f"/code/?article={pk}" for pk in articles)]
     assert all(SECRET in client_of(coder).get(address).text for address in own)
+    showing = {address for (address, _), text in walk_api(coder, ids, SECRET)[0].items() if SECRET in text}
+    assert showing == {"/api/codings/", f"/api/codings/{codings.get(article_id=secret_article)}/"}
 
 
 def test_no_export_changes_when_an_open_article_is_coded(tmp_path, study, other_coder):

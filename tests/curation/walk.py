@@ -21,6 +21,10 @@ def patterns(among=None, prefix=""):
             yield prefix + str(each.pattern), each
 
 
+def takes_token(pattern):
+    return hasattr(pattern.callback, "cls")
+
+
 def readable(content):
     """Workbooks and bundles are archives."""
     if not zipfile.is_zipfile(io.BytesIO(content)):
@@ -41,7 +45,7 @@ class Walk:
         """`ids` are tried in every route that takes one, and `queries` on every route."""
         waiting = deque(starts)
         for route, pattern in patterns():
-            if not getattr(pattern.callback, "is_public", False):
+            if not (getattr(pattern.callback, "is_public", False) or takes_token(pattern)):
                 paths = dict.fromkeys("/" + re.sub(r"<[^>]+>", str(each), route) for each in ids)
                 waiting.extend(paths)
                 waiting.extend(f"{next(iter(paths))}?{urlencode(query)}" for query in queries)

@@ -1,0 +1,22 @@
+from django.urls import include, path
+
+from curation.api import (
+    articles,
+    clusters,
+    codings,
+    decisions,
+    exports,
+    gold,
+    jobs,
+    metrics,
+    queues,
+    reconcile,
+    reference,
+)
+
+_SECTIONS = (reference, articles, codings, queues, decisions, clusters, gold, jobs, metrics, exports)
+
+urlpatterns = [
+    path("api/", include([route for section in _SECTIONS for route in section.routes])),
+    path("reconcile/", include(reconcile.routes)),
+]
