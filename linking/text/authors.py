@@ -38,7 +38,7 @@ _PARTICLES = frozenset(
 # Letters joined by full stops, hyphens or apostrophes, short of a possessive: "J.-Y.R.", "O'Neil", "Diez-Perez".
 _WORD = re.compile(r"(?<!\w)[^\W\d_]+(?:(?:\.?[-‐‑–]|(?<![a-z]{3})(?<!Dr)(?<!Drs)\.|['’](?!s\b))[^\W\d_]+)*(?!\w)")
 # An accented letter whose UTF-8 was read as Latin-1 and then spelt in ASCII: "MA14ller", "BAPhm", "RenA(c)".
-_GARBLE = re.compile(r"(?<=[A-Za-z])A(?:\(c\)|[^a-z\s]{0,3})|^A[^a-z\s]{1,3}(?=[a-z])")
+_GARBLE = re.compile(r"(?<=[A-Za-z])(?<!Mc)(?<!Mac)(?<!De)A(?:\(c\)|[^a-z\s]{0,3})|^A[^a-z\s]{1,3}(?=[a-z])")
 _SUFFIX = re.compile(r",? (?:Jr|Sr|II|III|IV|2nd|3rd)\b\.?")
 _MOST_WORDS = 4
 _LEAST_LIKENESS = 80
@@ -98,6 +98,9 @@ def _initials(name: _Name) -> Iterator[tuple[int, str]]:
             yield rank, name.given + ending
             yield rank + 2, name.given[0] + ending
             yield rank + 2, name.given[:2] + ending
+            # Some people go by their middle name.
+            if name.given[1:]:
+                yield rank + 4, name.given[1:] + ending
 
 
 def _ranked(entries: Iterator[tuple[int, str, int]]) -> dict[str, tuple[int, ...]]:

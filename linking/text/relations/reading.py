@@ -27,8 +27,13 @@ class Group(NamedTuple):
 
     start: int
     end: int
-    authors: tuple[int | None, ...]
+    named: tuple[int | None, ...]
     kind: str
+    authors: tuple[int, ...]
+
+    @classmethod
+    def of(cls, start: int, end: int, named: tuple[int | None, ...], kind: str) -> "Group":
+        return cls(start, end, named, kind, tuple(author for author in dict.fromkeys(named) if author is not None))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -64,7 +69,7 @@ class Reading:
     def _mention(self, mention: Mention) -> Group:
         author = mention.authors[0] if len(mention.authors) == 1 else None
         kind = "initials" if self.text[mention.start : mention.end].isupper() else "name"
-        return Group(*self._token_span(mention.start, mention.end), (author,), kind)
+        return Group.of(*self._token_span(mention.start, mention.end), (author,), kind)
 
     def _ends_sentence(self, at: int) -> bool:
         token, following = self.tokens[at], self.tokens[at + 1]
@@ -90,7 +95,7 @@ class Reading:
                 runs[-1].append(mention)
             else:
                 runs.append([mention])
-        groups = [Group(r[0].start, r[-1].end, tuple(m.authors[0] for m in r), r[0].kind) for r in runs]
+        groups = [Group.of(r[0].start, r[-1].end, tuple(m.named[0] for m in r), r[0].kind) for r in runs]
         return sorted([*groups, *self._everyone(groups)], key=lambda group: group.start)
 
     def _joined(self, left: Group, right: Group) -> bool:
@@ -117,7 +122,7 @@ class Reading:
                 apart = list(self._just_named(groups, at, start))
             left_out = {author for group in apart for author in group.authors}
             authors = tuple(author for author in everyone if author not in left_out) if apart else everyone
-            yield Group(start, max([end, *(group.end for group in apart)]), authors, found.lastgroup or "")
+            yield Group(start, max([end, *(group.end for group in apart)]), (), found.lastgroup or "", authors)
 
     def _just_named(self, groups: list[Group], at: int, start: int) -> Iterator[Group]:
         """The groups since the last heading."""

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from linking.text.relations.known import Known
 from linking.text.relations.network import Floats, Hashes, Rows, hashed
 from linking.text.relations.reading import Reading, shape
 
 _MOST_TOKENS = 28
 _LEAST_SCORE = 0.02
 _SMALL_WORDS = frozenset({"and", "the", "of", "a", "an", "for", "from", "by", "to", "in", "on", "with", "or", "at"})
-WORD, SHAPE, SUFFIX, PREFIX, CUE, EARLIER_CUE, NEXT_CUE, OPENING, STATE = range(9)
+WORD, SHAPE, SUFFIX, PREFIX, CUE, EARLIER_CUE, NEXT_CUE, OPENING, STATE, KNOWN, BEGINS, ENDS = range(12)
 # Each feature joins some of those columns, at offsets from the token.
 _TEMPLATES = (
     *(((WORD, at),) for at in range(-3, 4)),
@@ -26,6 +27,11 @@ _TEMPLATES = (
     *(((SUFFIX, at),) for at in range(-1, 2)),
     *(((column, 0),) for column in (PREFIX, CUE, EARLIER_CUE, NEXT_CUE, OPENING, STATE)),
     ((CUE, 0), (EARLIER_CUE, 0)),
+    *(((column, at),) for column in (KNOWN, BEGINS, ENDS) for at in (-1, 0, 1)),
+    ((KNOWN, -1), (KNOWN, 0), (KNOWN, 1)),
+    ((ENDS, 0), (SHAPE, 1), (SHAPE, 2)),
+    ((BEGINS, 0), (SHAPE, -1), (SHAPE, -2)),
+    ((ENDS, -1), (WORD, 0), (BEGINS, 1)),
 )
 _MARGIN = 3
 _PARTS = np.array([[*template, *[template[0]] * (3 - len(template))] for template in _TEMPLATES])
@@ -46,10 +52,10 @@ def _describe(token: str, word: str, named: bool) -> tuple[int, ...]:
     return tuple(hashed([word, word if word in _SMALL_WORDS else shape(token), word[-3:], word[:4]]))
 
 
-def token_features(reading: Reading) -> Hashes:
+def token_features(reading: Reading, known: Known) -> Hashes:
     """A line of features for each token."""
     size = len(reading.tokens)
-    table = np.zeros((size + 2 * _MARGIN, STATE + 1), np.uint32)
+    table = np.zeros((size + 2 * _MARGIN, ENDS + 1), np.uint32)
     body = table[_MARGIN:-_MARGIN]
     body[:, :CUE] = list(map(_describe, reading.tokens, reading.words, reading.named))
     places, sentence = np.arange(size), np.array(reading.sentence)
@@ -68,6 +74,12 @@ def token_features(reading: Reading) -> Hashes:
     depth = np.cumsum([0, *((token == "(") - (token == ")") for token in reading.tokens)])
     glued = np.array(reading.starts) == np.array([-1, *reading.ends[:-1]])
     body[:, STATE] = (named[places] > named[first]) + 2 * (depth[places] > depth[first]) + 4 * glued
+    for (start, end), level in sorted(known.items(), key=lambda item: item[0][1] - item[0][0]):
+        body[start, BEGINS] = body[end - 1, ENDS] = level
+        # The longest name is written last. Its tokens learn whether they open it, close it, or both.
+        body[start:end, KNOWN] = 4 * level
+        body[start, KNOWN] += 1
+        body[end - 1, KNOWN] += 2
     parts = table[places[:, None, None] + _MARGIN + _PARTS[:, :, 1], _PARTS[:, :, 0]]
     return (parts * _MIXERS).sum(axis=2, dtype=np.uint32) + _SALTS
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linking.text.relations.clauses import Link, Outline
+from linking.text.relations.features import Features
+from linking.text.relations.outline import Link, Outline
 from linking.text.relations.network import Floats, Network, Rows
 from linking.text.relations.reading import Reading
 from linking.text.relations.spans import apart, as_rows, likely_spans, token_features
@@ -31,8 +32,9 @@ class Suggestion(NamedTuple):
     # A place in the author list, or None for the study.
     author: int | None
     relationship: str
+    # Blank, and with no span, where the statement names none.
     organisation: str
-    span: tuple[int, int]
+    span: tuple[int, int] | None
     probability: float
 
 
@@ -58,8 +60,9 @@ class Suggester:
         return self.suggest_from(outline_of(reading, self.tagger)) if reading.tokens else []
 
     def suggest_from(self, outline: Outline) -> list[Suggestion]:
-        links = self._likely_links(outline)
-        types = self.typer.predict(Rows.of([outline.type_features(link) for link, _ in links]))
+        features = Features(outline)
+        links = self._likely_links(features)
+        types = self.typer.predict(Rows.of([features.of_type(link) for link, _ in links]))
         about_study = np.array([relationship.about_study for relationship in self.relationships])
         # For each subject and organisation: the chance of each type at each mention.
         ties: dict[tuple[int | None, str], list[tuple[Link, Floats]]] = {}
@@ -75,14 +78,15 @@ class Suggester:
             least = min(LEAST_PROBABILITY, max(LEAST_FOR_BEST_TYPE, joint.max()))
             for kind in np.flatnonzero(joint >= least):
                 start, end, _ = mentions[table[:, kind].argmax()][0].span
-                span = reading.starts[start], reading.ends[end - 1]
-                name = " ".join(reading.written(start, end).split())
+                span = (reading.starts[start], reading.ends[end - 1]) if end > start else None
+                name = " ".join(reading.text[slice(*span)].split()) if span else ""
                 found.append(Suggestion(author, self.relationships[kind].key, name, span, round(float(joint[kind]), 3)))
-        return sorted(found, key=lambda each: (each.span, each.author is None, each.author, each.relationship))
+        return sorted(found, key=lambda each: (not each.span, each.span, each.author is None, each.author, each.relationship))
 
-    def _likely_links(self, outline: Outline) -> list[tuple[Link, float]]:
+    def _likely_links(self, features: Features) -> list[tuple[Link, float]]:
+        outline = features.outline
         links = list(outline.links())
-        chances = self.linker.predict(Rows.of([link.features for link in links]))[:, 0].tolist()
+        chances = self.linker.predict(Rows.of([features.of_link(link) for link in links]))[:, 0].tolist()
         likely = sorted(
             ((link, chance) for link, chance in zip(links, chances, strict=True) if chance >= LEAST_LINK),
             key=lambda pair: -pair[1],

@@ -1,6 +1,6 @@
 """Turn coded articles into lessons for the three networks. Names are looked up in the text, so no spans are needed."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
@@ -8,8 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from linking.text.authors import fold
-from linking.text.relations.clauses import Link, Outline
+from linking.text.relations.features import Features
+from linking.text.relations.outline import UNNAMED, Link, Outline
+from linking.names.placeholders import is_placeholder
 from linking.text.relations.fitting import Lesson, Schedule, fit
+from linking.text.relations.known import Known, checksum, count_uses, known_spans
 from linking.text.relations.network import Network, Rows
 from linking.text.relations.reading import Reading
 from linking.text.relations.spans import Span, apart, as_rows, token_features
@@ -18,7 +21,8 @@ from linking.text.relations.suggester import Relationship, Suggester, outline_of
 TAGGER = Schedule(width=24, epochs=4, rate=0.05, dropout=0.2, least_articles=4, most_features=90_000)
 LINKER = Schedule(width=24, epochs=6, rate=0.03, dropout=0.2, least_articles=4, most_features=30_000)
 TYPER = Schedule(width=48, epochs=10, rate=0.05, dropout=0.2, least_articles=3, most_features=30_000)
-FOLDS = 2
+FOLDS = 3
+POWER = 0.5
 # Of the tokens far from any capital, one in this many is learned from, at that many times the weight.
 _THINNING = 5
 
@@ -36,7 +40,7 @@ Ties = dict[tuple[int | None, str], set[str]]
 def ties_of(article: Coded) -> Ties:
     ties: Ties = defaultdict(set)
     for author, relationship, organisation in article.relations:
-        ties[author, fold(organisation)].add(relationship)
+        ties[author, UNNAMED if is_placeholder(organisation) else fold(organisation)].add(relationship)
     return dict(ties)
 
 
@@ -59,16 +63,19 @@ def coded_spans(reading: Reading, names: Iterable[str]) -> list[Span]:
     return apart(spans, len(folded))
 
 
-def tagger_lesson(reading: Reading, ties: Ties) -> Lesson:
+def tagger_lesson(reading: Reading, known: Known, ties: Ties) -> Lesson:
     truth = np.zeros((len(reading.tokens), 3), np.float32)
     for start, end, _ in coded_spans(reading, (name for _, name in ties)):
         truth[start, 0] = truth[start:end, 1] = truth[end - 1, 2] = 1
     capitals = np.array([False, *(token[0].isupper() for token in reading.tokens), False])
     near = capitals[:-2] | capitals[1:-1] | (truth[:, 1] > 0)
-    kept = near | (np.arange(len(truth)) % _THINNING == 0)
+    sentence = np.array(reading.sentence)
+    coded = np.isin(sentence, sentence[truth[:, 1] > 0])
+    near &= coded | (sentence % 3 == len(truth) % 3)
+    kept = near | ((np.arange(len(truth)) % _THINNING == 0) & (coded | (sentence % 3 == len(truth) % 3)))
     members = np.arange(kept.sum()).repeat(2).reshape(-1, 2)
     weights = np.where(near, 1, _THINNING)[kept].astype(np.float32)
-    return Lesson(as_rows(token_features(reading)[kept]), members, truth[kept], weights)
+    return Lesson(as_rows(token_features(reading, known)[kept]), members, truth[kept], weights)
 
 
 def _bags(outline: Outline, links: Sequence[Link]) -> dict[tuple[int | None, str], list[int]]:
@@ -80,26 +87,30 @@ def _bags(outline: Outline, links: Sequence[Link]) -> dict[tuple[int | None, str
     return bags
 
 
-def _lesson(rows: list[list[int]], bags: Iterable[tuple[list[int], tuple[bool, ...]]]) -> Lesson:
-    """Bags that are alike become one, whose weight grows slowly: twenty authors in one sentence are one example."""
-    counts: dict[tuple[tuple[int, ...], tuple[bool, ...]], int] = defaultdict(int)
-    for members, truth in bags:
-        counts[tuple(members), truth] += 1
+def _lesson(links: Sequence[Link], rows: list[list[int]], bags: Iterable[tuple[list[int], tuple[bool, ...]]]) -> Lesson:
+    """A clause's weight grows slowly with its ties: twenty authors or companies in one are little more evidence than one."""
+    counts = Counter((tuple(members), truth) for members, truth in bags)
+    clauses = [(links[members[0]].item, links[members[0]].subject, any(truth)) for members, truth in counts]
+    sizes: Counter[tuple[int, int | None, bool]] = Counter()
+    for clause, count in zip(clauses, counts.values(), strict=True):
+        sizes[clause] += count
+    weights = [count * sizes[clause] ** -POWER for clause, count in zip(clauses, counts.values(), strict=True)]
     pairs = np.array([(bag, row) for bag, (members, _) in enumerate(counts) for row in members], np.intp)
     truths = np.array([truth for _, truth in counts], np.float32)
-    return Lesson(Rows.of(rows), pairs.reshape(-1, 2), truths, np.sqrt(np.array(list(counts.values()), np.float32)))
+    return Lesson(Rows.of(rows), pairs.reshape(-1, 2), truths, np.array(weights, np.float32))
 
 
 def linker_lesson(outline: Outline, ties: Ties) -> Lesson:
     links = list(outline.links())
     bags = ((rows, (tie in ties,)) for tie, rows in _bags(outline, links).items())
-    return _lesson([link.features for link in links], bags)
+    return _lesson(links, list(map(Features(outline).of_link, links)), bags)
 
 
 def typer_lesson(outline: Outline, ties: Ties, linker: Network, relationships: Sequence[Relationship]) -> Lesson:
     """From the mentions that most likely gave each coded tie."""
-    links = list(outline.links())
-    chances = linker.predict(Rows.of([link.features for link in links]))[:, 0]
+    features, names = Features(outline), {name for _, name in ties}
+    links = [link for link in outline.links() if outline.key(link.span) in names]
+    chances = linker.predict(Rows.of(list(map(features.of_link, links))))[:, 0]
     used: dict[int, int] = {}
     bags = []
     for tie, rows in _bags(outline, links).items():
@@ -107,7 +118,8 @@ def typer_lesson(outline: Outline, ties: Ties, linker: Network, relationships: S
             least = max(0.03, chances[rows].max() / 2)
             if likely := [used.setdefault(row, len(used)) for row in rows if chances[row] >= least]:
                 bags.append((likely, tuple(relationship.key in ties[tie] for relationship in relationships)))
-    return _lesson([outline.type_features(links[row]) for row in used], bags)
+    links = [links[row] for row in used]
+    return _lesson(links, list(map(features.of_type, links)), bags)
 
 
 def relationships_of(articles: Iterable[Coded], known: Sequence[Relationship] = ()) -> tuple[Relationship, ...]:
