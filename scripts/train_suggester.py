@@ -7,7 +7,8 @@ from pathlib import Path
 from zlib import crc32
 
 from linking.text.relations.suggester import SHIPPED
-from linking.text.relations.training import Coded, train
+from linking.text.relations.training import train
+from linking.text.relations.coded import Coded
 
 
 def _rows(path: Path) -> list[dict[str, str]]:
@@ -34,6 +35,10 @@ def read_corpus(data: Path) -> dict[str, Coded]:
     }
 
 
+def read_names(data: Path) -> list[str]:
+    return [row["name"] for row in _rows(data / "names" / "disclosure_names.csv")]
+
+
 def part_of(article_id: str) -> str:
     """About 70% of articles train, 15% tune and 15% test."""
     share = crc32(article_id.encode()) % 100
@@ -45,7 +50,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, metavar="DATA_FOLDER")
     parser.add_argument("--out", type=Path, default=SHIPPED)
     options = parser.parse_args()
-    options.out.write_bytes(train(list(read_corpus(options.data).values())).to_bytes())
+    options.out.write_bytes(train(list(read_corpus(options.data).values()), read_names(options.data)).to_bytes())
     print(f"Wrote {options.out.stat().st_size:,} bytes to {options.out}.")
 
 

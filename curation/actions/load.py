@@ -20,6 +20,7 @@ from curation.actions.writing import insert_in_chunks, study_transaction, update
 from curation.errors import Stale
 from curation.formats.batch import Batch
 from curation.jobs import Execution
+from curation.models.people import MODEL_NAME
 from curation.models import Article, Author, Coding, HIndex, Relation, Study, User
 
 
@@ -187,7 +188,9 @@ def _create_coders(names: dict[str, str]) -> dict[str, int]:
     ids = {}
     with study_transaction():
         for key, name in sorted(names.items()):
-            user = User(username=name, imported=True)
+            # An export of another study may hold the model's codings, which must not pass for a person's.
+            is_model = name.casefold() == MODEL_NAME.casefold()
+            user = User(username=name, imported=True, is_model=is_model, is_active=not is_model)
             user.set_unusable_password()
             user.save()
             ids[key] = user.pk

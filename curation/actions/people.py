@@ -13,6 +13,7 @@ from django.utils import timezone
 from curation.actions.writing import require_role, study_transaction
 from curation.errors import Refused
 from curation.models import Claim, Invitation, Role, SignInAttempt, User
+from curation.models.people import MODEL_NAME
 
 LINK_LIFE = timedelta(days=7)
 THROTTLE_WINDOW = timedelta(minutes=15)
@@ -33,6 +34,7 @@ def invite_back(admin: User | None, person: User) -> str:
     _require_admin(admin)
     with study_transaction():
         person.refresh_from_db()
+        _refuse_model(person)
         if not person.is_active:
             raise Refused(f"{person.username} is deactivated. Reactivate the account first.")
         Invitation.objects.filter(user=person, used_at=None).delete()
@@ -57,7 +59,8 @@ def accept_invitation(token: str, username: str, password: str) -> User:
     with study_transaction():
         if not (invitation := find_invitation(token)):
             raise Refused("This link has been used or has expired. Ask an admin for a new one.")
-        if not invitation.user and User.objects.filter(username__iexact=username).exists():
+        taken = username.casefold() == MODEL_NAME.casefold() or User.objects.filter(username__iexact=username).exists()
+        if taken and not invitation.user:
             raise Refused(f"The name {username} is taken. If it is yours, ask an admin for a link to that account.")
         person = invitation.user or User(username=username, role=invitation.role)
         person.password, person.imported = hashed, False
@@ -95,6 +98,7 @@ def deactivate(admin: User, person: User) -> None:
 
 def reactivate(admin: User, person: User) -> None:
     _require_admin(admin)
+    _refuse_model(person)
     person.is_active = True
     person.save(update_fields=["is_active"])
 
@@ -130,6 +134,11 @@ def forget_sign_in_attempts(name: str, address: str) -> None:
 def _require_admin(admin: User | None) -> None:
     if admin is not None:
         require_role(admin, Role.ADMIN)
+
+
+def _refuse_model(person: User) -> None:
+    if person.is_model:
+        raise Refused(f"{person.username} is no person, and cannot sign in.")
 
 
 def _step_down(person: User) -> None:

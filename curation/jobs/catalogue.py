@@ -8,6 +8,9 @@ FUNCTIONS = {
     "recluster": "curation.actions.recluster.recluster",
     "retrain": "curation.actions.retrain.retrain",
     "compare": "curation.actions.compare_models.compare_models",
+    "retrain suggestions": "curation.actions.retrain_suggester.retrain_suggester",
+    "reset suggestions": "curation.actions.retrain_suggester.use_shipped",
+    "model coding": "curation.actions.model_coder.code_batch",
     "restore": "curation.actions.recluster.restore",
 }
 

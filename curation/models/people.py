@@ -1,6 +1,9 @@
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 
+# The name says what it is, so that every page and export that names coders says so too.
+MODEL_NAME = "Suggestions (model)"
+
 
 class Role(models.IntegerChoices):
     """Roles nest: each may do all that the lower ones may."""

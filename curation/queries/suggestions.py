@@ -6,6 +6,8 @@ from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
+from django.db.models import QuerySet
+
 from curation.models import Article, Author, Code, Run
 from curation.queries.codebook import surviving_ids
 from linking.text.relations.suggester import IncompatibleModel, Suggester, Suggestion, shipped
@@ -15,16 +17,20 @@ class Suggested(NamedTuple):
     # None: the study.
     author_id: int | None
     relationship_id: int
+    # Blank where the statement declares a tie and names nobody.
     organisation: str
     # In code points.
     span: tuple[int, int] | None
     probability: float
 
 
+def suggester_runs() -> QuerySet[Run]:
+    """Newest first. The newest is in use, and one without a model stands for the shipped one."""
+    return Run.objects.filter(kind=Run.Kind.SUGGESTER, published=True).order_by("-pk")
+
+
 def active_suggester() -> Suggester:
-    """The latest retrained model, else the shipped one."""
-    runs = Run.objects.filter(kind=Run.Kind.SUGGESTER, published=True)
-    latest = runs.order_by("-pk").values_list("pk", "created_at").first()
+    latest = suggester_runs().values_list("pk", "created_at").first()
     return _stored(*latest) if latest else shipped()
 
 

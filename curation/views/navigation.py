@@ -58,6 +58,7 @@ MENUS = {
         Section("Join authors", "join_authors", Role.CURATOR),
         Section("Load", "upload", Role.ADMIN, "l"),
         Section("Batches", "batches", Role.ADMIN, in_use=desk_in_use),
+        Section("Suggestions", "suggestions", Role.ADMIN, in_use=desk_in_use),
         Section("Jobs", "jobs", Role.ADMIN, "j"),
         Section("People", "people", Role.ADMIN, "p"),
         Section("API tokens", "tokens", Role.CODER),

@@ -13,6 +13,8 @@ from curation.management.base import StudyCommand
 from curation.management.columns import add_column_option, column_meanings
 
 HEADER = ("article_id", "author_id", "relationship", "organisation", "probability")
+# A placeholder, which `load` knows as one.
+UNNAMED = "Unspecified entity"
 
 
 class Command(StudyCommand):
@@ -46,4 +48,4 @@ def _rows(articles: list[ListedArticle]) -> Iterator[tuple[Cell, ...]]:
         identifiers = list(article.authors)
         for each in shipped().suggest(article.statement, list(article.authors.values())):
             author = "" if each.author is None else identifiers[each.author]
-            yield article.identifier, author, each.relationship, each.organisation, each.probability
+            yield article.identifier, author, each.relationship, each.organisation or UNNAMED, each.probability

@@ -61,9 +61,7 @@ def _start(
         return Network(features, embeddings, output, np.full(outputs, -2, np.float32))
     features = np.union1d(features, prior.features)
     embeddings = prior.embeddings[np.append(prior.places(features), len(prior.features))]
-    added = outputs - len(prior.bias)
-    output = np.hstack([prior.output, np.zeros((len(prior.output), added), np.float32)])
-    return Network(features, embeddings, output, np.append(prior.bias, np.full(added, -4, np.float32)))
+    return Network(features, embeddings, prior.output.copy(), prior.bias.copy())
 
 
 def _batch(network: Network, lessons: Sequence[Lesson]) -> _Batch:

@@ -6,7 +6,7 @@ features that a batch holds.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import NamedTuple
 from zlib import crc32
@@ -61,6 +61,12 @@ class Network:
             hidden[first : first + step] = np.add.reduceat(found, part[:-1] - part[0])
         # einsum, unlike BLAS, adds in one order however many threads there are.
         return sigmoid(np.einsum("rh,ho->ro", np.maximum(hidden, 0), self.output) + self.bias)
+
+    def widened(self, outputs: int) -> "Network":
+        """With further outputs, which start unlikely."""
+        added = outputs - len(self.bias)
+        output = np.pad(self.output, ((0, 0), (0, added)))
+        return replace(self, output=output, bias=np.pad(self.bias, (0, added), constant_values=-4))
 
     def to_arrays(self, prefix: str) -> dict[str, NDArray]:
         scale = np.maximum(np.abs(self.embeddings).max(axis=1, keepdims=True) / 31, 1e-4).astype(np.float16)

@@ -1,6 +1,6 @@
 """Propose a statement's relations: find the organisations, tie each to its subjects, then say how."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from io import BytesIO
@@ -11,6 +11,7 @@ import numpy as np
 
 from linking.text.relations.features import Features
 from linking.text.relations.outline import Link, Outline
+from linking.text.relations.known import Known, known_spans
 from linking.text.relations.network import Floats, Network, Rows
 from linking.text.relations.reading import Reading
 from linking.text.relations.spans import apart, as_rows, likely_spans, token_features
@@ -43,8 +44,8 @@ class Relationship(NamedTuple):
     about_study: bool
 
 
-def outline_of(reading: Reading, tagger: Network) -> Outline:
-    return Outline(reading, likely_spans(reading, tagger.predict(as_rows(token_features(reading)))))
+def outline_of(reading: Reading, known: Known, tagger: Network) -> Outline:
+    return Outline(reading, likely_spans(reading, tagger.predict(as_rows(token_features(reading, known)))), known)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,11 +54,15 @@ class Suggester:
     linker: Network
     typer: Network
     relationships: tuple[Relationship, ...]
+    # Articles that use a name, by its checksum.
+    uses: Mapping[int, int]
 
     def suggest(self, statement: str, authors: Sequence[str]) -> list[Suggestion]:
         """In the order of the text, each relation once."""
         reading = Reading(statement, authors)
-        return self.suggest_from(outline_of(reading, self.tagger)) if reading.tokens else []
+        if not reading.tokens:
+            return []
+        return self.suggest_from(outline_of(reading, known_spans(reading, self.uses), self.tagger))
 
     def suggest_from(self, outline: Outline) -> list[Suggestion]:
         features = Features(outline)
@@ -102,6 +107,7 @@ class Suggester:
         keys, about_study = zip(*self.relationships, strict=True)
         arrays = self.tagger.to_arrays("tagger") | self.linker.to_arrays("linker") | self.typer.to_arrays("typer")
         arrays |= {"version": np.array(FEATURES_VERSION), "keys": np.array(keys), "about_study": np.array(about_study)}
+        arrays["uses"] = np.array(sorted(self.uses.items()), np.uint32).reshape(-1, 2).T
         file = BytesIO()
         np.savez_compressed(file, allow_pickle=False, **arrays)
         return file.getvalue()
@@ -113,7 +119,8 @@ class Suggester:
                 raise IncompatibleModel("These weights were learned for other features.")
             tagger, linker, typer = (Network.from_arrays(arrays, name) for name in ("tagger", "linker", "typer"))
             relationships = tuple(map(Relationship, arrays["keys"].tolist(), arrays["about_study"].tolist()))
-        return cls(tagger, linker, typer, relationships)
+            uses = dict(zip(*arrays["uses"].tolist(), strict=True))
+        return cls(tagger, linker, typer, relationships, uses)
 
 
 @cache
