@@ -6,9 +6,9 @@ from collections import defaultdict
 from pathlib import Path
 from zlib import crc32
 
+from linking.text.relations.coded import Coded
 from linking.text.relations.suggester import SHIPPED
 from linking.text.relations.training import train
-from linking.text.relations.coded import Coded
 
 
 def _rows(path: Path) -> list[dict[str, str]]:

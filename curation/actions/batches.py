@@ -101,7 +101,12 @@ def _share_out(study: Study, batch: Batch) -> int:
     order = _shuffled(articles.values_list("id", "identifier"), "share")
     drawn = set(order[: -(-len(order) * batch.double_share // 100)])
     taken = dict(with_places_taken(articles.filter(status=OPEN)).values_list("id", "taken"))
-    wanted = [(max(batch.required_codings if pk in drawn else 1, count), pk) for pk, count in taken.items()]
+    # The model's coding never closes an article alone.
+    by_model = set(Coding.objects.filter(article__batch=batch, coder__is_model=True).values_list("article", flat=True))
+    wanted = [
+        (max(batch.required_codings if pk in drawn else 1, count, 2 if pk in by_model else 1), pk)
+        for pk, count in taken.items()
+    ]
     update_rows(Article, ["required_codings"], wanted)
     return len(close_full(study, [pk for pk, count in taken.items() if count]))
 

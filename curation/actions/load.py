@@ -20,8 +20,8 @@ from curation.actions.writing import insert_in_chunks, study_transaction, update
 from curation.errors import Stale
 from curation.formats.batch import Batch
 from curation.jobs import Execution
-from curation.models.people import MODEL_NAME
 from curation.models import Article, Author, Coding, HIndex, Relation, Study, User
+from curation.models.people import MODEL_NAME
 
 
 def load(

@@ -29,5 +29,7 @@ def settled_statements() -> list[Coded]:
     relations = defaultdict(list)
     for tie in ties:
         if tie.relationship and tie.author in places:
-            relations[tie.article].append((places[tie.author], codes[tie.relationship].key, names.get(tie.name or 0, "")))
+            relations[tie.article].append(
+                (places[tie.author], codes[tie.relationship].key, names.get(tie.name or 0, ""))
+            )
     return [Coded(statement, authors[pk], relations[pk]) for pk, statement in statements.items()]

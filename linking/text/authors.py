@@ -54,6 +54,7 @@ class Mention(NamedTuple):
 class _Name(NamedTuple):
     surname: str
     given: str
+    garbled: bool
 
 
 @lru_cache(maxsize=1 << 16)
@@ -74,7 +75,8 @@ def _parse(name: str) -> _Name:
             surname, given = " ".join(words[cut:]), " ".join(words[:cut])
     parts = re.findall(r"[^\W\d_]+", given)
     initials = "".join(part if part.isupper() and len(part) <= 3 else part[0] for part in parts)
-    return _Name(surname.title() if surname.isupper() else _GARBLE.sub("e", surname), fold(initials))
+    mended, garbles = (surname.title(), 0) if surname.isupper() else _GARBLE.subn("e", surname)
+    return _Name(mended, fold(initials), garbles > 0)
 
 
 def surname_and_initials(name: str) -> tuple[str, str]:
@@ -216,7 +218,9 @@ class AuthorList:
         """Misspelt surnames, and initials with letters that the author list lacks."""
         named = {author for mention in found if len(mention.authors) == 1 for author in mention.authors}
         taken = {place for mention in found for place in range(mention.start, mention.end)}
-        missing = {i: fold(name.surname) for i, name in enumerate(self._names) if i not in named}
+        spelt = {i for mention in found if not text[mention.start : mention.end].isupper() for i in mention.authors}
+        missing = {i: fold(name.surname) for i, name in enumerate(self._names) if i not in spelt}
+        garbled = {surname[:3] for i, surname in missing.items() if self._names[i].garbled}
         uses_initials = any(text[mention.start : mention.end].isupper() for mention in found)
         answers: dict[str, tuple[int, ...]] = {}
         # Titles reach down a list: "Drs Abel, Baker and Cole".
@@ -229,11 +233,11 @@ class AuthorList:
             if word.start() in taken or word.end() in ends or fold(word[0]) in TITLES:
                 continue
             if _is_initials(word[0]):
-                if not uses_initials:
+                if not uses_initials and word[0].isupper():
                     continue
                 if word[0] not in answers:
                     answers[word[0]] = self._by_longer_initials(word[0], named)
-            elif len(word[0]) > 3 and (at <= titled_until or not word[0].isascii()):
+            elif len(word[0]) > 3 and (at <= titled_until or not word[0].isascii() or fold(word[0])[:3] in garbled):
                 if word[0] not in answers:
                     answers[word[0]] = _alike(word[0], missing)
             else:
@@ -249,7 +253,9 @@ class AuthorList:
         # "JSm" and "JSt" tell Smith from Stone.
         if ending := re.search(r"[A-Z][a-z]+$", written):
             return tuple(i for i in fitting if fold(self._names[i].surname).startswith(fold(ending[0])))
-        return tuple(i for i in fitting if i not in named and _within(self._names[i].given, capitals[:-1]))
+        given = capitals[:-1]
+        known = {i: self._names[i].given for i in fitting if i not in named}
+        return tuple(i for i, letters in known.items() if len(given) <= len(letters) + 2 and _within(letters, given))
 
 
 def _adjoin(text: str, left: re.Match[str], right: re.Match[str]) -> bool:

@@ -7,11 +7,12 @@ import sys
 
 import numpy as np
 import pytest
+from sklearn.ensemble import HistGradientBoostingClassifier
 
 from linking.text.relations.adapting import adapt
 from linking.text.relations.coded import Coded
 from linking.text.relations.suggester import SHIPPED, IncompatibleModel, Suggester, shipped
-from linking.text.relations.training import train
+from linking.text.relations.training import fit_forest, train
 
 AUTHORS = ["Ashby, K.L.", "Birch, T.", "Cole, M.R.", "Dunn, P."]
 GRANT, SPEAKS, CONSULTS = "Received research grant directly", "Speakers' bureau", "Consultant"
@@ -82,12 +83,15 @@ def test_a_statement(statement, expected):
 
 def test_nothing_is_proposed_for_initials_that_two_authors_share():
     authors = ["Stone, J.", "Smith, J.", "Birch, T."]
-    assert relations("TB is a consultant for Quillon. JS is an employee of Zorvex.", authors) == {(2, CONSULTS, "Quillon")}
+    assert relations("TB is a consultant for Quillon. JS is an employee of Zorvex.", authors) == {
+        (2, CONSULTS, "Quillon")
+    }
 
 
 def test_any_text_gives_spans_that_spell_their_organisations():
     chance = random.Random(2)
-    words = "Dr Ashby TB and , ; . ( ) : \n from Pfizer İnc grants not respectively all other authors 李 \ud800 No. 12".split(" ")
+    words = [*",;.():\n李\ud800", "Dr Ashby", "TB", "and", "from", "Pfizer", "İnc", "grants", "not", "No. 12"]
+    words += ["respectively", "all other authors", "is a consultant for"]
     seen = 0
     for _ in range(200):
         statement = " ".join(chance.choices(words, k=chance.randrange(40)))
@@ -99,8 +103,17 @@ def test_any_text_gives_spans_that_spell_their_organisations():
 
 
 def mentoring(count):
-    names = [f"{a}{b} Labs" for a in ("Zor", "Quil", "Tes", "Mar", "Vel", "Ond") for b in ("vex", "lon", "aly", "ix", "um")]
-    return [Coded(f"Dr Birch is a mentor for {name}.", AUTHORS, [(1, "Mentor", name)]) for name in names[:count]]
+    names = [
+        f"{a}{b} Labs" for a in ("Zor", "Quil", "Tes", "Mar", "Vel", "Ond") for b in ("vex", "lon", "aly", "ix", "um")
+    ]
+    return [
+        Coded(
+            f"Dr Birch is a mentor for {name}. Dr Ashby has received lecture fees from Merck.",
+            AUTHORS,
+            [(1, "Mentor", name), (0, SPEAKS, "Merck")],
+        )
+        for name in names[:count]
+    ]
 
 
 def test_adapting_learns_a_new_type_and_keeps_the_old():
@@ -124,3 +137,13 @@ def test_weights_for_other_features_are_refused():
     np.savez(file, version=0)
     with pytest.raises(IncompatibleModel):
         Suggester.from_bytes(file.getvalue())
+
+
+def test_stored_trees_predict_as_scikit_learn_does(monkeypatch):
+    chance, fitted = np.random.default_rng(0), []
+    evidence = chance.random((3000, 5), np.float32)
+    truth = evidence[:, 0] * evidence[:, 1] + chance.normal(0, 0.1, 3000) > 0.3
+    fit = HistGradientBoostingClassifier.fit
+    monkeypatch.setattr(HistGradientBoostingClassifier, "fit", lambda *a, **k: fitted.append(fit(*a, **k)))
+    forest = fit_forest(evidence, truth, np.ones(3000))
+    assert forest.predict(evidence) == pytest.approx(fitted[0].predict_proba(evidence)[:, 1], abs=1e-5)

@@ -13,8 +13,6 @@ from curation.management.base import StudyCommand
 from curation.management.columns import add_column_option, column_meanings
 
 HEADER = ("article_id", "author_id", "relationship", "organisation", "probability")
-# A placeholder, which `load` knows as one.
-UNNAMED = "Unspecified entity"
 
 
 class Command(StudyCommand):
@@ -42,6 +40,7 @@ class Command(StudyCommand):
 
 def _rows(articles: list[ListedArticle]) -> Iterator[tuple[Cell, ...]]:
     # Imported late, so that help and errors do not wait for the model.
+    from linking.text.relations.coded import UNNAMED
     from linking.text.relations.suggester import shipped
 
     for article in tqdm(articles, unit=" statements", disable=None, leave=False):

@@ -1,6 +1,6 @@
 """Every relation worth a second look, with the evidence for it from the whole statement."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from statistics import fmean
 from typing import NamedTuple
 
@@ -22,6 +22,10 @@ class Candidate(NamedTuple):
     key: str
     kind: int
     span: Span
+    # That there is a tie of any type.
+    tied: float
+    # How many ties its clause holds.
+    company: int
 
 
 def candidates(
@@ -49,8 +53,8 @@ def candidates(
     joint = chances[:, None] * types
     # Each type's share of the statement: one that is already common here is a habit of its coder or its form.
     totals = joint.sum(axis=0)
-    by_author: Counter[int | None] = Counter()
-    by_name: Counter[str] = Counter()
+    by_author: dict[int | None, float] = defaultdict(float)
+    by_name: dict[str, float] = defaultdict(float)
     tied = {tie: 1 - float(np.prod(1 - chances[rows])) for tie, rows in mentions.items()}
     for (author, key), chance in tied.items():
         by_author[author] += chance
@@ -60,16 +64,17 @@ def candidates(
     for (author, key), rows in mentions.items():
         table = joint[rows]
         together = 1 - (1 - table).prod(axis=0)
-        best, likeliest, total = table.argmax(axis=0), int(together.argmax()), float(together.sum())
+        best, most, total = table.argmax(axis=0), float(together.max()), float(together.sum())
         own = tied[author, key]
         shared = own, len(rows), by_author[author] - own, by_name[key] - own, tied.get((None, key), 0), total
         for kind in np.flatnonzero(together >= _LEAST_CHANCE).tolist():
             row = rows[best[kind]]
             link = links[row]
-            found.append(Candidate(author, key, kind, link.span))
+            company = len(clauses[link.item, link.subject]) * len(link.authors or [None])
+            found.append(Candidate(author, key, kind, link.span, own, company))
             of_type = types[row, kind], of_clause[link.item, link.subject][kind], types[row].sum(), totals[kind]
-            rivals = together[likeliest] - together[kind], kind, likeliest
-            evidence.append((together[kind], *rivals, *of_type, *shared, *of_link[row]))
+            # The type itself is no evidence, so the same trees serve a study's own types.
+            evidence.append((together[kind], most - together[kind], *of_type, *shared, *of_link[row]))
     return found, np.array(evidence, np.float32)
 
 

@@ -10,6 +10,8 @@ from linking.text.authors import fold
 
 # Fewer cannot be split into some to learn from and some to check with.
 LEAST_ARTICLES = 10
+# How a file says that the organisation is unnamed: a placeholder, and the corpus's own.
+UNNAMED = "Unspecified entity"
 
 Ties = dict[tuple[int | None, str], set[str]]
 

@@ -31,7 +31,8 @@ _CUES = {
     "scholarship": r"scholar\w*|studentships?|bursary",
     "chair": r"chairs?|professorships?",
     "salary": r"salar\w+|stipends?",
-    "materials": r"donat\w+|suppl(y|ied|ies)|equipment|materials?|drugs?|medications?|devices?|placebos?|kits?|reagents?",
+    "materials": r"donat\w+|suppl(y|ied|ies)|equipment|materials?|drugs?|medications?|devices?|placebos?|"
+    r"kits?|reagents?",
     "institution": r"institution\w*|employers?|department|university|laboratory|hospital|unit|behalf",
     "industry": r"compan(y|ies)|manufacturers?|industry|pharmaceutical|entities|various|several|multiple|numerous",
     "thanks": r"thanks?|grateful|indebted|acknowledge",
@@ -39,7 +40,18 @@ _CUES = {
 _PATTERN = re.compile("|".join(f"(?P<{name}>{words})" for name, words in _CUES.items()))
 # These can declare a tie without naming anyone.
 CUES_OF_UNNAMED = frozenset(
-    {"patent", "royalty", "testimony", "industry", "consulting", "speaking", "honorarium", "equity", "grant", "committee"}
+    {
+        "patent",
+        "royalty",
+        "testimony",
+        "industry",
+        "consulting",
+        "speaking",
+        "honorarium",
+        "equity",
+        "grant",
+        "committee",
+    }
 )
 
 

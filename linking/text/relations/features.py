@@ -8,7 +8,7 @@ from linking.text.relations.cues import cue_of, cues_of
 from linking.text.relations.network import hashed
 from linking.text.relations.outline import AUTHORS, LIST_WORDS, NEGATIONS, ORGANISATIONS, REACH, TURNS, Link, Outline
 from linking.text.relations.reading import shape
-from linking.text.relations.spans import Span
+from linking.text.relations.spans import FILLED, Span
 
 _MARKS = frozenset({AUTHORS, ORGANISATIONS, "(", ")", ";", ":", "."})
 _BARE = LIST_WORDS | {"from", "for", "by", "to", "of", "as", "well", "also", "with", "in", "a", "an"}
@@ -93,6 +93,7 @@ class Features:
             f"shapes after {edges}",
             *(f"score over {step}" for step in (0.04, 0.08, 0.15, 0.25, 0.4, 0.6, 0.8, 0.9) if span.score > step),
             f"known {outline.known.get(span[:2], 0)} {min(len(words), 3)}",
+            f"filled {span.score == FILLED} {min(len(listed), 6)}",
             f"sure {sure} {min(len(listed), 3)}",
             f"length {_size(len(words))} {shape(tokens[0])} {shape(tokens[-1])}",
             f"brackets {words.count('(') - words.count(')')}",
@@ -128,7 +129,7 @@ class Features:
         between = outline.items[max(low + 1, high - 2 * REACH) : high]
         rank = abs(bisect_left(outline.group_items, item) - bisect_left(outline.group_items, subject))
         sentences = abs(outline.sentence[item] - outline.sentence[subject])
-        where = f"{side}{rank} {min(sentences, 2)}"
+        where = f"{side}{min(rank, 3)} {min(sentences, 2)}"
         marks = [word for word in between if word in _MARKS]
         left, right = outline.before(subject, 3), outline.after(subject, 4)
         # "Grants from A (to AB) and B (to CD)": a subject in brackets looks back, and only to the last one.
@@ -144,6 +145,7 @@ class Features:
             f"marks {side} {marks[:5]}",
             f"last marks {side} {marks[-3:]}",
             f"opened {where} {max(-1, min(opened, 1))}",
+            f"lists between {where} {min(between.count(ORGANISATIONS), 2)}",
             f"crosses {where} {':' in between} {';' in between}",
             f"short {side} {between if len(between) < 5 else ''}",
             f"frame {where} {left[:1]} {right[:1]}",
@@ -170,7 +172,9 @@ class Features:
         attached = _attached(following) if next_stop == ORGANISATIONS else following[: _index(following, ";")]
         cues = cues_of(own)
         features = [
-            "study" if subject is None else f"side {subject < item} {outline.sentence[subject] == outline.sentence[item]}",
+            "study"
+            if subject is None
+            else f"side {subject < item} {outline.sentence[subject] == outline.sentence[item]}",
             f"stops {stop} {next_stop}",
             f"shared {min(shared, 2)}",
             f"cues {sorted(cues)}",
@@ -192,6 +196,8 @@ class Features:
         ]
         if subject is not None and (subject > item or outline.sentence[subject] != outline.sentence[item]):
             features += _cues("subject", outline.after(subject, 8))
+        if subject is not None and outline.groups[subject].kind == "pronoun":
+            features.append(f"pronoun {self.words[outline.groups[subject].start]}")
         if any(cue_of(word) == "institution" for run, _ in runs[shared + 1 : shared + 3] for word in run):
             features.append("institution earlier")
         return features
@@ -229,7 +235,8 @@ def _own_words(nearest_first: list[str], stop: str) -> tuple[list[str], list[str
     """The words that speak of the list after them, nearest first, and the rest, denied ones among them."""
     words = nearest_first[::-1]
     others = _attached(words) if stop == ORGANISATIONS else []
-    own, denied = [], False
+    own: list[str] = []
+    denied = False
     for word in words[len(others) :]:
         denied = word in NEGATIONS or (denied and word not in TURNS and word not in (")", ";", ",", "and", "from"))
         (others if denied else own).append(word)

@@ -41,8 +41,9 @@ def coded_spans(reading: Reading, names: Iterable[str]) -> list[Span]:
 
 
 def tagger_lesson(reading: Reading, known: Known, ties: Ties) -> Lesson:
+    spans = coded_spans(reading, (name for _, name in ties))
     truth = np.zeros((len(reading.tokens), 3), np.float32)
-    for start, end, _ in coded_spans(reading, (name for _, name in ties)):
+    for start, end, _ in spans:
         truth[start, 0] = truth[start:end, 1] = truth[end - 1, 2] = 1
     capitals = np.array([False, *(token[0].isupper() for token in reading.tokens), False])
     near = capitals[:-2] | capitals[1:-1] | (truth[:, 1] > 0)
@@ -50,9 +51,12 @@ def tagger_lesson(reading: Reading, known: Known, ties: Ties) -> Lesson:
     sentence = np.array(reading.sentence)
     wanted = np.isin(sentence, sentence[truth[:, 1] > 0]) | (sentence % 3 == len(truth) % 3)
     kept = wanted & (near | (np.arange(len(truth)) % _THINNING == 0))
-    members = np.arange(kept.sum()).repeat(2).reshape(-1, 2)
+    # A third of the short names are disguised, since the next study's companies are not this one's.
+    strange = {start for start, end, _ in spans if end - start <= 2 and (start + len(truth)) % 3 == 0}
+    known = {span: level for span, level in known.items() if span[0] not in strange}
+    rows = as_rows(token_features(reading, known, sorted(strange))[kept])
     weights = np.where(near, 1, _THINNING)[kept].astype(np.float32)
-    return Lesson(as_rows(token_features(reading, known)[kept]), members, truth[kept], weights)
+    return Lesson(rows, np.arange(kept.sum()).repeat(2).reshape(-1, 2), truth[kept], weights)
 
 
 def _bags(outline: Outline, links: Sequence[Link]) -> dict[tuple[int | None, str], list[int]]:

@@ -12,19 +12,17 @@ from linking.text.authors import TITLES, fold
 from linking.text.relations.cues import CUES_OF_UNNAMED, cue_of
 from linking.text.relations.known import Known
 from linking.text.relations.reading import Group, Reading
-from linking.text.relations.spans import Span, apart
+from linking.text.relations.spans import SURE, Span, apart
 
 ORGANISATIONS, AUTHORS = "<organisations>", "<authors>"
-# The key of an organisation that the statement does not name.
-UNNAMED = ""
 LIST_WORDS = frozenset({",", "and", "the", ";", "&", "/", "-", ".", "or", "inc", "ltd", "(", ")"})
 NEGATIONS = frozenset({"no", "not", "never", "neither", "nor", "none", "denies", "deny", "denied", "without"})
 # After one of these, a negation no longer holds.
 TURNS = frozenset({"but", "except", "than", "besides", "although", "apart", "aside", "however", "beyond", "exception"})
-_CLAUSE_STARTS = TURNS | {";", ":", "(", ")", "and", "only", "additional", "longer", "without", "for-profit", "limited"}
+_CLAUSE_STARTS = TURNS | {";", ":", "(", ")", "and", "only", "additional", "longer", "without", "limited"}
 REACH = 40
-_SURE = 0.25
 _SENTENCES_BACK = 4
+_MOST_GROUPS = 7
 
 
 class Link(NamedTuple):
@@ -42,7 +40,7 @@ class Outline:
     def __init__(self, reading: Reading, spans: list[Span], known: Known) -> None:
         self.reading, self.spans, self.known = reading, spans, known
         size = len(reading.tokens)
-        sure = sorted(apart([span for span in spans if span.score > _SURE], size))
+        sure = sorted(apart([span for span in spans if span.score > SURE], size))
         covered = [False] * size
         for span in sure:
             covered[span.start : span.end] = [True] * (span.end - span.start)
@@ -54,7 +52,7 @@ class Outline:
         self._item_of = [0] * size
         self._token_of: list[int] = []
         self._collapse(sure, {group.start: group for group in reading.groups(covered)})
-        self.group_items = list(self.groups)
+        self.group_items, self._list_items = list(self.groups), list(self.lists)
         self._headings = [at for at, item in enumerate(self.items) if item == ":"]
 
     def key(self, span: Span) -> str:
@@ -145,13 +143,20 @@ class Outline:
         return False
 
     def _subjects(self, item: int) -> Iterator[int]:
+        """The nearest groups on each side, and further ones up to the next list: "R01 (AB) and K23 (CD) from X"."""
         at = bisect_left(self.group_items, item)
-        for rank, subject in enumerate(reversed(self.group_items[max(0, at - 3) : at])):
-            if self.sentence[item] - self.sentence[subject] <= (min(1, 2 - rank) if rank else _SENTENCES_BACK):
-                yield subject
-        for rank, subject in enumerate(self.group_items[at : at + 2]):
-            if subject != item and self.sentence[subject] - self.sentence[item] <= (0 if rank else 1):
-                yield subject
+        behind, ahead = self.group_items[max(0, at - _MOST_GROUPS) : at][::-1], self.group_items[at : at + _MOST_GROUPS]
+        for subjects, sentences in ((behind, (_SENTENCES_BACK, 1, 0)), (ahead, (1, 0))):
+            for rank, subject in enumerate(subjects):
+                apart_by = abs(self.sentence[item] - self.sentence[subject])
+                if rank < len(sentences):
+                    if apart_by <= sentences[rank] and subject != item:
+                        yield subject
+                elif not apart_by and self._lists_between(item, subject) == 0:
+                    yield subject
+
+    def _lists_between(self, *items: int) -> int:
+        return bisect_left(self._list_items, max(items)) - bisect_left(self._list_items, min(items) + 1)
 
     def _authors(self, span: Span, item: int, subject: int) -> tuple[int, ...]:
         group, listed = self.groups[subject], self.lists.get(item, [])

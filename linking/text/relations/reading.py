@@ -13,6 +13,8 @@ _TOKEN = re.compile(r"(?:[A-Z]\.){2,}|\w+(?:['’]\w+)?|\n|\S")
 _ABBREVIATIONS = TITLES | {"st", "no", "nos", "vs", "jr", "mt"}
 _LEGAL_FORMS = frozenset({"inc", "ltd", "co", "corp"})
 _JOINERS = TITLES | {",", "and", "&", ".", "/", "md", "phd", "both", "jr"}
+# Whether each means one person.
+_PRONOUNS = {"he": True, "she": True, "his": True, "her": True, "they": False, "their": False}
 _EVERYONE = re.compile(
     r"\b(?:(?P<others>(?:all )?(?:of )?(?:the )?(?:other|remaining) (?:co-?)?authors)"
     r"|(?P<all>(?:all|both|each)(?: of)?(?: the)?(?: \w+)? (?:co-?)?authors?)|(?P<we>the authors?))\b",
@@ -89,14 +91,39 @@ class Reading:
         """In order, leaving out mentions that are `covered` by an organisation's name."""
         runs: list[list[Group]] = []
         for mention in self.mentions:
-            if covered[mention.start]:
+            if covered[mention.start] or self._opens_name(mention):
                 continue
             if runs and self._joined(runs[-1][-1], mention):
                 runs[-1].append(mention)
             else:
                 runs.append([mention])
         groups = [Group.of(r[0].start, r[-1].end, tuple(m.named[0] for m in r), r[0].kind) for r in runs]
-        return sorted([*groups, *self._everyone(groups)], key=lambda group: group.start)
+        groups = sorted([*groups, *self._everyone(groups)], key=lambda group: group.start)
+        return sorted([*groups, *self._pronouns(groups)], key=lambda group: group.start)
+
+    def _pronouns(self, groups: list[Group]) -> Iterator[Group]:
+        """A sentence's opening "she" or "they" means the authors with whom a recent sentence opened."""
+        opening = {self.sentence[group.start]: group for group in reversed(groups)}
+        for at, word in enumerate(self.words):
+            sentence = self.sentence[at]
+            if (
+                word not in _PRONOUNS
+                or self.tokens[at].isupper()
+                or (sentence in opening and opening[sentence].start < at)
+            ):
+                continue
+            earlier = next((opening[n] for n in range(sentence - 1, sentence - 4, -1) if n in opening), None)
+            if earlier and (len(earlier.named) == 1) == _PRONOUNS[word]:
+                opening[sentence] = earlier._replace(start=at, end=at + 1, kind="pronoun")
+                yield opening[sentence]
+
+    def _opens_name(self, mention: Group) -> bool:
+        """As in "MC Communications"."""
+        at = mention.end
+        if mention.kind != "initials" or at == len(self.tokens) or "." in self.written(mention.start, at):
+            return False
+        listed = mention.start > 0 and self.tokens[mention.start - 1] in (",", "from", "for", "the")
+        return listed and self.tokens[at].istitle() and not self.named[at] and self.words[at] not in TITLES
 
     def _joined(self, left: Group, right: Group) -> bool:
         if right.start - left.end > 12 or self.sentence[left.end - 1] != self.sentence[right.start]:

@@ -1,16 +1,21 @@
 """Where organisations are named. A network says of each token whether it begins, lies in or ends a name."""
 
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from linking.text.authors import TITLES
 from linking.text.relations.known import Known
 from linking.text.relations.network import Floats, Hashes, Rows, hashed
 from linking.text.relations.reading import Reading, shape
 
 _MOST_TOKENS = 28
 _LEAST_SCORE = 0.02
+# A span above this counts as a name when the statement is outlined. One that only its list vouches for just does.
+SURE, FILLED = 0.25, 0.26
+_INSIDE_NAMES = frozenset({"of", "for", "&", "-", "/", "de"})
 _SMALL_WORDS = frozenset({"and", "the", "of", "a", "an", "for", "from", "by", "to", "in", "on", "with", "or", "at"})
 WORD, SHAPE, SUFFIX, PREFIX, CUE, EARLIER_CUE, NEXT_CUE, OPENING, STATE, KNOWN, BEGINS, ENDS = range(12)
 # Each feature joins some of those columns, at offsets from the token.
@@ -52,12 +57,14 @@ def _describe(token: str, word: str, named: bool) -> tuple[int, ...]:
     return tuple(hashed([word, word if word in _SMALL_WORDS else shape(token), word[-3:], word[:4]]))
 
 
-def token_features(reading: Reading, known: Known) -> Hashes:
-    """A line of features for each token."""
+def token_features(reading: Reading, known: Known, strange: Sequence[int] = ()) -> Hashes:
+    """A line of features for each token. Training passes some tokens off as `strange` words, never seen before."""
     size = len(reading.tokens)
     table = np.zeros((size + 2 * _MARGIN, ENDS + 1), np.uint32)
     body = table[_MARGIN:-_MARGIN]
     body[:, :CUE] = list(map(_describe, reading.tokens, reading.words, reading.named))
+    for column in (WORD, SUFFIX, PREFIX):
+        body[list(strange), column] = hashed(f"{size} {reading.text[-40:]} {at}" for at in strange)
     places, sentence = np.arange(size), np.array(reading.sentence)
     first = np.array(reading.sentence_starts)[sentence]
     # Cues are the lower-case words around a list of names, however long it is.
@@ -104,7 +111,43 @@ def likely_spans(reading: Reading, tags: Floats) -> list[Span]:
             score = running * ends[last] ** 0.5 * min(1, ends[last] / max(inside[last], 1e-6)) ** 0.5
             if score > _LEAST_SCORE and (reading.tokens[last][0].isalnum() or reading.tokens[last] == ")"):
                 spans.append(Span(start, last + 1, score))
-    return sorted(spans, key=lambda span: -span.score)
+    spans = [part for span in spans for part in _respective_parts(reading, span)]
+    spans.sort(key=lambda span: -span.score)
+    filled = list(_list_members(reading, apart([span for span in spans if span.score > SURE], len(ends))))
+    best = {span[:2]: span for span in sorted([*filled, *spans], key=lambda span: span.score)}
+    return sorted(best.values(), key=lambda span: -span.score)
+
+
+def _respective_parts(reading: Reading, span: Span) -> list[Span]:
+    """What stands alone before "respectively" is two names, however much it looks like one."""
+    words, (start, end, score) = reading.words, span
+    alone = not {",", "and"} & set(words[max(0, start - 2) : start])
+    if alone and "respectively" in words[end : end + 2] and words[start + 1 : end - 1].count("and") == 1:
+        cut = words.index("and", start + 1)
+        return [Span(start, cut, score), Span(cut + 1, end, score)]
+    return [span]
+
+
+def _list_members(reading: Reading, sure: list[Span]) -> Iterator[Span]:
+    """Capitalised phrases that carry on a list of names, however strange they are to the network."""
+    tokens, taken = [*reading.tokens, ".", ".", "."], [*reading.named, True, True, True]
+    for span in sure:
+        taken[span.start : span.end] = [True] * (span.end - span.start)
+    for span in sure:
+        at = span.end
+        while tokens[at] in (",", "and"):
+            start = at + 1 + (tokens[at + 1] == "and")
+            start += tokens[start] == "the"
+            at = start
+            while not taken[at] and (tokens[at][0].isupper() or tokens[at] in _INSIDE_NAMES):
+                at += 1
+            while at > start and tokens[at - 1] in _INSIDE_NAMES:
+                at -= 1
+            if at == start or not tokens[start][0].isupper() or tokens[at] not in (",", "and", ";", ".", "(", ")"):
+                break
+            if reading.words[start] in TITLES or at - start > _MOST_TOKENS:
+                break
+            yield Span(start, at, FILLED)
 
 
 def apart(spans: list[Span], size: int) -> list[Span]:

@@ -1,6 +1,6 @@
-"""Propose a statement's relations: find the organisations, tie each to its subjects, then say how."""
+"""Propose a statement's relations: find the organisations, tie each to its subjects, say how, then weigh it all."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from io import BytesIO
@@ -8,21 +8,22 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from linking.text.relations.features import Features
-from linking.text.relations.outline import Link, Outline
+from linking.text.relations.candidates import Candidate, candidates
+from linking.text.relations.forest import Forest
 from linking.text.relations.known import Known, known_spans
-from linking.text.relations.network import Floats, Network, Rows
+from linking.text.relations.network import Network
+from linking.text.relations.outline import Outline
 from linking.text.relations.reading import Reading
-from linking.text.relations.spans import apart, as_rows, likely_spans, token_features
+from linking.text.relations.spans import as_rows, likely_spans, token_features
 
 SHIPPED = Path(__file__).parent / "data" / "suggester.npz"
 # Raise it when features change their meaning: weights learned for other features are refused.
-FEATURES_VERSION = 1
-LEAST_LINK = 0.35
-LEAST_PROBABILITY = 0.4
+FEATURES_VERSION = 2
+LEAST_PROBABILITY = 0.38
 # A tie that is likely, but of doubtful type, is offered under its best type.
-LEAST_FOR_BEST_TYPE = 0.15
+LIKELY_TIE, LEAST_FOR_BEST_TYPE = 0.5, 0.2
 
 
 class IncompatibleModel(ValueError):
@@ -48,11 +49,31 @@ def outline_of(reading: Reading, known: Known, tagger: Network) -> Outline:
     return Outline(reading, likely_spans(reading, tagger.predict(as_rows(token_features(reading, known)))), known)
 
 
+def about_study(relationships: Sequence[Relationship]) -> NDArray[np.bool_]:
+    return np.array([relationship.about_study for relationship in relationships])
+
+
+def _chosen(found: list[Candidate], probabilities: list[float]) -> Iterator[tuple[Candidate, float]]:
+    """The likely ones. Of a subject's names that overlap in the text, only the likeliest stays."""
+    ties: set[tuple[int | None, str]] = set()
+    names: dict[tuple[int | None, int], str] = {}
+    for each, probability in sorted(zip(found, probabilities, strict=True), key=lambda pair: -pair[1]):
+        best_of_likely_tie = (each.author, each.key) not in ties and each.tied >= LIKELY_TIE
+        if probability < (LEAST_FOR_BEST_TYPE if best_of_likely_tie else LEAST_PROBABILITY):
+            continue
+        places = [(each.author, token) for token in range(each.span.start, each.span.end)]
+        if all(names.get(place, each.key) == each.key for place in places):
+            names.update(dict.fromkeys(places, each.key))
+            ties.add((each.author, each.key))
+            yield each, probability
+
+
 @dataclass(frozen=True, eq=False)
 class Suggester:
     tagger: Network
     linker: Network
     typer: Network
+    judge: Forest
     relationships: tuple[Relationship, ...]
     # Articles that use a name, by its checksum.
     uses: Mapping[int, int]
@@ -65,48 +86,24 @@ class Suggester:
         return self.suggest_from(outline_of(reading, known_spans(reading, self.uses), self.tagger))
 
     def suggest_from(self, outline: Outline) -> list[Suggestion]:
-        features = Features(outline)
-        links = self._likely_links(features)
-        types = self.typer.predict(Rows.of([features.of_type(link) for link, _ in links]))
-        about_study = np.array([relationship.about_study for relationship in self.relationships])
-        # For each subject and organisation: the chance of each type at each mention.
-        ties: dict[tuple[int | None, str], list[tuple[Link, Floats]]] = {}
-        for (link, chance), chances in zip(links, types, strict=True):
-            mention = link, chance * chances * (about_study == (link.authors is None))
-            key = outline.key(link.span)
-            for author in link.authors or [None]:
-                ties.setdefault((author, key), []).append(mention)
-        reading, found = outline.reading, []
-        for (author, _), mentions in ties.items():
-            table = np.array([chances for _, chances in mentions])
-            joint = 1 - (1 - table).prod(axis=0)
-            least = min(LEAST_PROBABILITY, max(LEAST_FOR_BEST_TYPE, joint.max()))
-            for kind in np.flatnonzero(joint >= least):
-                start, end, _ = mentions[table[:, kind].argmax()][0].span
-                span = (reading.starts[start], reading.ends[end - 1]) if end > start else None
-                name = " ".join(reading.text[slice(*span)].split()) if span else ""
-                found.append(Suggestion(author, self.relationships[kind].key, name, span, round(float(joint[kind]), 3)))
-        return sorted(found, key=lambda each: (not each.span, each.span, each.author is None, each.author, each.relationship))
-
-    def _likely_links(self, features: Features) -> list[tuple[Link, float]]:
-        outline = features.outline
-        links = list(outline.links())
-        chances = self.linker.predict(Rows.of([features.of_link(link) for link in links]))[:, 0].tolist()
-        likely = sorted(
-            ((link, chance) for link, chance in zip(links, chances, strict=True) if chance >= LEAST_LINK),
-            key=lambda pair: -pair[1],
-        )
-        size = len(outline.reading.tokens)
-        kept = {
-            study: set(apart([link.span for link, _ in likely if (link.authors is None) == study], size))
-            for study in (True, False)
-        }
-        return [(link, chance) for link, chance in likely if link.span in kept[link.authors is None]]
+        found, evidence = candidates(outline, self.linker, self.typer, about_study(self.relationships))
+        reading, suggestions = outline.reading, []
+        for (author, _, kind, (start, end, _), *_), probability in _chosen(
+            found, self.judge.predict(evidence).tolist()
+        ):
+            span = (reading.starts[start], reading.ends[end - 1]) if end > start else None
+            name = " ".join(reading.text[slice(*span)].split()) if span else ""
+            suggestions.append(Suggestion(author, self.relationships[kind].key, name, span, round(probability, 3)))
+        return sorted(suggestions, key=lambda s: (not s.span, s.span, s.author is None, s.author, s.relationship))
 
     def to_bytes(self) -> bytes:
-        keys, about_study = zip(*self.relationships, strict=True)
+        keys, of_study = zip(*self.relationships, strict=True)
         arrays = self.tagger.to_arrays("tagger") | self.linker.to_arrays("linker") | self.typer.to_arrays("typer")
-        arrays |= {"version": np.array(FEATURES_VERSION), "keys": np.array(keys), "about_study": np.array(about_study)}
+        arrays |= {
+            "version": np.array(FEATURES_VERSION),
+            "keys": np.array(keys),
+            "about_study": np.array(of_study),
+        } | self.judge.to_arrays("judge")
         arrays["uses"] = np.array(sorted(self.uses.items()), np.uint32).reshape(-1, 2).T
         file = BytesIO()
         np.savez_compressed(file, allow_pickle=False, **arrays)
@@ -120,7 +117,7 @@ class Suggester:
             tagger, linker, typer = (Network.from_arrays(arrays, name) for name in ("tagger", "linker", "typer"))
             relationships = tuple(map(Relationship, arrays["keys"].tolist(), arrays["about_study"].tolist()))
             uses = dict(zip(*arrays["uses"].tolist(), strict=True))
-        return cls(tagger, linker, typer, relationships, uses)
+            return cls(tagger, linker, typer, Forest.from_arrays(arrays, "judge"), relationships, uses)
 
 
 @cache
