@@ -56,8 +56,8 @@ def test_the_example_of_the_thesis():
             {(2, CONSULTS, "Quillon"), *((who, "Employee of", "Zorvex") for who in (0, 1, 3))},
         ),
         (
-            "Drs Ashby and Dunn are employees of Zorvex and Quillon, respectively.",
-            {(0, "Employee of", "Zorvex"), (3, "Employee of", "Quillon")},
+            "Drs Ashby and Dunn are employees of Zorvex Pharma and Quillon Inc, respectively.",
+            {(0, "Employee of", "Zorvex Pharma"), (3, "Employee of", "Quillon Inc")},
         ),
         (
             "Dr Birch has received no consulting fees from Pfizer, but owns stock in Zorvex.",
@@ -79,6 +79,11 @@ def test_the_example_of_the_thesis():
 )
 def test_a_statement(statement, expected):
     assert relations(statement) == expected
+
+
+def test_respectively_never_gives_a_name_to_the_wrong_author():
+    found = relations("Drs Ashby and Dunn are employees of Zorvex and Quillon, respectively.")
+    assert found <= {(0, "Employee of", "Zorvex"), (3, "Employee of", "Quillon")}
 
 
 def test_nothing_is_proposed_for_initials_that_two_authors_share():

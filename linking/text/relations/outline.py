@@ -108,6 +108,12 @@ class Outline:
         at = bisect_left(self._headings, item)
         return self.before(self._headings[at - 1], 5) if at else []
 
+    def named_before(self, token: int) -> tuple[int, ...]:
+        """The authors last named in this token's sentence."""
+        item = self._item_of[token]
+        subject = self.group_items[: bisect_left(self.group_items, item)][-1:]
+        return self.groups[subject[0]].authors if subject and self.sentence[subject[0]] == self.sentence[item] else ()
+
     def links(self) -> Iterator[Link]:
         for span in self.spans:
             item = self._item_of[span.start]

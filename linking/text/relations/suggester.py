@@ -16,7 +16,7 @@ from linking.text.relations.known import Known, known_spans
 from linking.text.relations.network import Network
 from linking.text.relations.outline import Outline
 from linking.text.relations.reading import Reading
-from linking.text.relations.spans import as_rows, likely_spans, token_features
+from linking.text.relations.spans import SURE, as_rows, likely_spans, token_features
 
 SHIPPED = Path(__file__).parent / "data" / "suggester.npz"
 # Raise it when features change their meaning: weights learned for other features are refused.
@@ -88,9 +88,15 @@ class Suggester:
     def suggest_from(self, outline: Outline) -> list[Suggestion]:
         found, evidence = candidates(outline, self.linker, self.typer, about_study(self.relationships))
         reading, suggestions = outline.reading, []
-        for (author, _, kind, (start, end, _), *_), probability in _chosen(
+        for (author, _, kind, (start, end, score), *_), probability in _chosen(
             found, self.judge.predict(evidence).tolist()
         ):
+            # With no organisation named, a tie rests on its wording alone, which must be about this author.
+            if end == start and author not in outline.named_before(start):
+                continue
+            # Whose name this is cannot be told while the rest of its list is in doubt.
+            if author is not None and 0 < score <= SURE and "respectively" in reading.words[end : end + 2]:
+                continue
             span = (reading.starts[start], reading.ends[end - 1]) if end > start else None
             name = " ".join(reading.text[slice(*span)].split()) if span else ""
             suggestions.append(Suggestion(author, self.relationships[kind].key, name, span, round(probability, 3)))
