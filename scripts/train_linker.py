@@ -29,7 +29,7 @@ from scripts.linker_words import count_words, read_registry
 
 NETWORKS, UNITS, EPOCHS, PENALTY = 3, 32, 10, 0.7
 # Added to the log odds: the networks are too timid about organisations that they have not seen.
-CALIBRATION = 0.6
+CALIBRATION = 0.25
 THESIS_PAIRS = 1000
 # What a slot's leftover pairs are assumed to be. The rest are unrelated names.
 SLOT_SHARES = {"slip": 0.3, "variant": 0.2, "look-alike": 0.02, "random": 0.48}

@@ -163,7 +163,8 @@ class Acronyms:
         capitalised = [_capitalised(words) for words in typed_words]
         self.written = Bag(capitalised)
         items = self.written.items
-        self.spelt_out = Bag([_windows(_initials(words)) for words in typed_words], items)
+        known = set(items)
+        self.spelt_out = Bag([tuple(_windows(_initials(words)) & known) for words in typed_words], items)
         self.whole_written = Bag(
             [found if len(words) == 1 else () for found, words in zip(capitalised, typed_words, strict=True)], items
         )

@@ -1,7 +1,7 @@
 """A set of items for each name, held as a sparse matrix so that many pairs are compared at once."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from itertools import chain
+from itertools import chain, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,11 +14,11 @@ Values = NDArray[np.float64]
 def incidence(rows: Sequence[Collection[str]], items: Sequence[str]) -> csr_array:
     """A 1 where a row holds an item. Anything that is not among `items` is left out."""
     column_of = {item: column for column, item in enumerate(items)}
-    columns = [{column_of[item] for item in row if item in column_of} for row in rows]
-    starts = np.cumsum([0, *map(len, columns)], dtype=np.int32)
-    flat = np.fromiter(chain.from_iterable(columns), dtype=np.int32)
-    matrix = csr_array((np.ones(len(flat), dtype=np.float32), flat, starts), shape=(len(rows), max(len(items), 1)))
-    matrix.sort_indices()
+    sizes = np.fromiter(map(len, rows), dtype=np.intp, count=len(rows))
+    columns = np.fromiter(map(column_of.get, chain.from_iterable(rows), repeat(-1)), dtype=np.int32)
+    held = np.repeat(np.arange(len(rows), dtype=np.int32), sizes)[columns >= 0], columns[columns >= 0]
+    matrix = csr_array((np.ones(len(held[0]), dtype=np.float32), held), shape=(len(rows), max(len(items), 1)))
+    matrix.data[:] = 1
     return matrix
 
 

@@ -13,7 +13,7 @@ from linking.names.spelling import deletions
 _NEAREST = 10
 _LEAST_COSINE = 0.35
 _COMMONEST_ITEM = 600  # An n-gram or word in more names than this costs much time and finds little.
-_PARTNERS_BY_ANCHOR = 100
+_PARTNERS_BY_ANCHOR = 40
 _PARTNERS_BY_ALIAS = 20
 _PARTNERS_BY_WORD = 5
 _PARTNERS_BY_ACRONYM = 10

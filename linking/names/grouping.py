@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array, eye_array, triu
 
 from linking.names.bags import Indices, Values
 from linking.names.candidates import candidate_pairs
@@ -12,9 +11,10 @@ from linking.names.countries import MARK
 from linking.names.hac import LINKAGES as LINKAGES
 from linking.names.hac import Agglomeration
 from linking.names.linker import Linker
-from linking.names.pairs import Pairs, batches
+from linking.names.pairs import batches
 from linking.names.pool import Pool
-from linking.names.rules import different_subjects
+from linking.names.rules import different_regions, different_subjects
+from linking.names.sharing import Scored, share_with_slips, share_with_variants
 from linking.names.words import KINDS
 
 # The least average similarity at which clusters merge, by coded type. A type that is not listed is treated as "".
@@ -32,13 +32,11 @@ DEFAULT_THRESHOLDS: Mapping[str, float] = {
 TREE_FLOOR = 0.1
 _NATIONAL_TYPES = frozenset({"academic", "government", "hospital", "professional_association"})
 _NEGLIGIBLE = 0.05  # Most candidates score less. Leaving them unscored moves no average by more than this.
-_SURE_SLIP = 0.9
 _NEIGHBOURS_PER_SIDE = 4
 _LEAST_NEIGHBOUR = 0.1
 _PAIRS_PER_REPORT = 50_000
 
 Progress = Callable[[str, float], None]
-Scored = tuple[Indices, Indices, Values]
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +69,9 @@ def group_names(
     """`evidence` gives pairs a least probability. `progress` gets a stage and the share of the whole job done."""
     report = progress or (lambda stage, fraction: None)
     least = {**DEFAULT_THRESHOLDS, **(thresholds or {})}
-    left, right, probability = _share_with_slips(pool, _score(pool, linker, evidence, report))
+    compared = _score(pool, linker, evidence, report)
+    scored = share_with_variants(pool, share_with_slips(pool, _worth_keeping(compared)), compared[:2])
+    left, right, probability = _worth_keeping(scored)
 
     by_precedence = np.lexsort((pool.rank, -np.asarray(uses, dtype=np.int64)))
     item = np.argsort(by_precedence)
@@ -81,7 +81,7 @@ def group_names(
         [coded[name] for name in by_precedence],
         zip(item[left].tolist(), item[right].tolist(), probability.tolist(), strict=True),
         [countries[name] for name in by_precedence],
-        item[_rival_societies(pool, left, right)].tolist(),
+        item[_rivals(pool, *compared[:2])].tolist(),
         linkage,
     )
     tree.merge_down_to(lambda key: least.get(key, least[""]), lambda: report("Clustering", 0.85))
@@ -104,11 +104,15 @@ def _home_countries(pool: Pool, types: Sequence[str]) -> list[frozenset[str]]:
     ]
 
 
-def _rival_societies(pool: Pool, left: Indices, right: Indices) -> Indices:
+def _rivals(pool: Pool, left: Indices, right: Indices) -> Indices:
     """Pairs that a vaguer name, such as "Northern Society", must not bring together. One row for each."""
     society = pool.holds_any(KINDS["society"])
-    both = np.column_stack([left, right])[society[left] & society[right]]
-    return both[np.concatenate([np.empty(0, dtype=bool), *map(different_subjects, batches(pool, *both.T))])]
+    regional = pool.institutional & (pool.words.matrix @ pool.is_place > 0)
+    found = [np.empty((0, 2), dtype=np.intp)]
+    for chosen, differ in ((society, different_subjects), (regional, different_regions)):
+        for pairs in batches(pool, *np.array([left, right])[:, chosen[left] & chosen[right]]):
+            found.append(np.column_stack([pairs.short, pairs.long])[differ(pairs)])
+    return np.vstack(found)
 
 
 def _score(pool: Pool, linker: Linker, evidence: Iterable[tuple[int, int, float]], report: Progress) -> Scored:
@@ -127,34 +131,13 @@ def _score(pool: Pool, linker: Linker, evidence: Iterable[tuple[int, int, float]
         part = slice(start, start + _PAIRS_PER_REPORT)
         probability[part] = linker.probabilities(pool, left[part], right[part])
     np.maximum.at(probability, np.searchsorted(keys, known), [least for _, _, least in usable])
+    return left, right, probability
+
+
+def _worth_keeping(scored: Scored) -> Scored:
+    left, right, probability = scored
     kept = probability >= _NEGLIGIBLE
     return left[kept], right[kept], probability[kept]
-
-
-def _share_with_slips(pool: Pool, scored: Scored) -> Scored:
-    """Give a mistyped name the scores of the name meant.
-
-    "Acem" resembles "Acme" but not "Acme Canada", so on its own scores it would average too low to join their cluster.
-    """
-    left, right, probability = scored
-    size = len(pool)
-    sure = np.flatnonzero(probability >= _SURE_SLIP)
-    if not len(sure):
-        return scored
-    sure = sure[Pairs(pool, left[sure], right[sure]).one_slip]
-    # The name meant is the one that resembles more names.
-    likely = probability >= 0.5
-    standing = np.bincount(np.r_[left[likely], right[likely]], minlength=size) * size + pool.rank
-    meant, trust = np.arange(size), np.ones(size)
-    for a, b, score in zip(left[sure], right[sure], probability[sure], strict=True):
-        slip, other = (a, b) if standing[a] < standing[b] else (b, a)
-        if standing[other] > standing[meant[slip]]:
-            meant[slip], trust[slip] = other, score
-    scores = csr_array((probability, (left, right)), shape=(size, size))
-    to_meant = csr_array((trust, (np.arange(size), meant)), shape=(size, size))
-    shared = to_meant @ (scores + scores.T + eye_array(size)) @ to_meant.T
-    best = triu(scores.maximum(shared.maximum(shared.T)), k=1, format="coo")
-    return best.row.astype(np.intp), best.col.astype(np.intp), best.data.round(6)
 
 
 def _neighbours(pool: Pool, group: Indices, scored: Scored) -> list[list[tuple[int, float]]]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from anyascii import anyascii
 
@@ -87,6 +88,7 @@ def split_words(name: str) -> list[str]:
     return joined.translate(_FOLDING).split()
 
 
+@lru_cache(maxsize=200_000)
 def expand(word: str) -> str:
     """The word in lower case, written out if it is a common abbreviation."""
     lower = word.casefold()

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
+from sys import intern
 
 import numpy as np
 from numpy.typing import NDArray
@@ -160,9 +161,7 @@ class Pool:
                 for word in self.core_of(found[2])[:1]
                 if not word.startswith(MARK) and singular(expand(found[1])) not in _UNIT_HEADS
             ]
-            if institution
-            else []
-            for name, institution in zip(self.names, self.institutional, strict=True)
+            for name in self.names
         ]
 
     @cached_property
@@ -226,7 +225,7 @@ class Pool:
     @cached_property
     def trigrams(self) -> Bag:
         padded = [f" {letters} " for letters in self.core_letters]
-        return Bag([[text[start : start + 3] for start in range(len(text) - 2)] for text in padded])
+        return Bag([[intern(text[start : start + 3]) for start in range(len(text) - 2)] for text in padded])
 
     @cached_property
     def acronyms(self) -> Acronyms:

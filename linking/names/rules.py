@@ -126,8 +126,29 @@ def _rare_word_each(pairs: Pairs) -> np.ndarray:
     return (own > 0.6) & (features.shared_frequent_anchor(pairs) < 0.5) & (features.core_similarity(pairs) < 0.8)
 
 
+def _two_brands(pairs: Pairs) -> np.ndarray:
+    """A short name adds a rare word that is a name by itself, and is no habitual half of this one: "Acme Zenith"."""
+    pool = pairs.pool
+    brands = (pool.anchor_words.sum(axis=1) == 1) * (pool.anchor_words @ pool.brand)
+    return (row_max(pairs.other_anchors, brands) > 0.8) & (pool.words.sizes[pairs.long] <= 3) & pairs.contained
+
+
+def different_regions(pairs: Pairs) -> np.ndarray:
+    """Two institutions share only common words, and each names its own place: "Oslo Health Board", "Lima Health Board".
+
+    A place after a comma is an address, of which one body may have several.
+    """
+    pool = pairs.pool
+    plain = pool.institutional & (pool.segments.sizes == 1)
+    located = (pool.is_place + pool.is_country > 0).astype(float)
+    each = np.minimum(row_max(pairs.own_short, located), row_max(pairs.own_long, located)) > 0
+    apart = each & (pairs.each_has_own(pool.is_place) > 0) & (pairs.shared @ located == 0) & (pairs.brand < 0.4)
+    return apart & plain[pairs.short] & plain[pairs.long]
+
+
 def _partnership(pairs: Pairs) -> np.ndarray:
-    return _second_organisation(pairs) | _joint_name(pairs) | _listed_with_another(pairs) | _second_body(pairs)
+    listed = _joint_name(pairs) | _listed_with_another(pairs) | _second_body(pairs)
+    return listed | _two_brands(pairs) | _second_organisation(pairs)
 
 
 def apply_rules(pairs: Pairs, probabilities: Values) -> Values:
@@ -143,6 +164,7 @@ def apply_rules(pairs: Pairs, probabilities: Values) -> Values:
         | _partnership(some)
         | features.name_goes_on(some)
         | different_subjects(some)
+        | different_regions(some)
         | _chance_word(some)
         | _rare_word_each(some)
         | _differ_only_in(some, pool.is_number)

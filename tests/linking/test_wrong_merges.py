@@ -44,6 +44,7 @@ def is_automatic(names, crowd):
         (["Harwick Hospital, Kenya", "Harwick Hospital, Peru", "Harwick Hospital, Kenya and Peru"], ""),
         (["Somnara Kenya", "Somnara Norway", "Somnara"], "government"),
         (["Boreal Society of Cardiology", "Boreal Society of Nephrology", "Boreal Society"], ""),
+        (["Oslo Regional Health Authority", "Calgary Regional Health Authority", "Regional Health Authority"], ""),
     ],
 )
 def test_no_third_name_bridges_two_bodies(names, key, crowd):

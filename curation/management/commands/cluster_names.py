@@ -1,3 +1,4 @@
+import gc
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -36,9 +37,13 @@ class Command(StudyCommand):
 
         known = {fold(key): key for key in DEFAULT_THRESHOLDS}
         types = [known.get(fold(row.type), row.type) for row in listed]
-        results = cluster_names(
-            [row.name for row in listed], [row.uses for row in listed], types, method=options["method"]
-        )
+        # The linker makes millions of small lists and no cycles, so searching them for cycles only costs time.
+        gc.disable()
+        try:
+            names, uses = [row.name for row in listed], [row.uses for row in listed]
+            results = cluster_names(names, uses, types, method=options["method"])
+        finally:
+            gc.enable()
         rows = [(row.cell, r.cluster, r.canonical_name, r.type) for row, r in zip(listed, results, strict=True)]
         write_file(out, Sheet(("name", "cluster", "canonical_name", "type"), rows, echoes=True))
         clusters = {result.cluster for result in results} - {""}
