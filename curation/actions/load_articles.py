@@ -2,13 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import groupby
 
-from curation.actions.load_bylines import Line, pair_lines
+from curation.actions.load_bylines import Line, look_up, pair_lines
 from curation.actions.load_identity import OTHER_IDS, Identities, Identity
 from curation.actions.load_planned import FORMER_ID, PlannedArticle, PlannedAuthor, stored_articles
 from curation.actions.load_records import take_records
 from curation.formats import layouts, limits
-from curation.formats.articles.identifiers import is_orcid
 from curation.formats.batch import ArticleRecord, AuthorRecord, Batch, Fields, Tie
 from curation.formats.headers import fold
 from curation.formats.problems import Place, Problems, quoted
@@ -32,6 +32,7 @@ class Roster:
         self.same: list[tuple[str, str]] = []
         self.kept_statements: list[str] = []
         self._by_name: dict[PlannedArticle, dict[str, list[PlannedAuthor]]] = {}
+        self._by_former: dict[PlannedArticle, dict[str, PlannedAuthor]] = {}
         self._missing: set[tuple[str, ...]] = set()
         self._aliases: dict[str, str] = {}
         self._arriving: list[Identity] = []
@@ -49,10 +50,12 @@ class Roster:
             self._add_article(identifier, article)
         self._add_records(placed)
         # Those with identifiers first, so that a name alone finds its author wherever that one is listed.
-        for authors in ([a for a in batch.authors if a.identifier], [a for a in batch.authors if not a.identifier]):
-            self._pair_with_listed(authors)
-            for author in authors:
+        for stage, authors in groupby(sorted(batch.authors, key=_stage), key=_stage):
+            self._pair_with_listed(listed := list(authors), is_list=stage != (True, True))
+            self._by_former.clear()
+            for author in listed:
                 self._add_author(author)
+        self._by_former.clear()
 
     def article(self, identifier: str, place: Place) -> PlannedArticle | None:
         if (article := self.articles.get(self._aliases.get(identifier, identifier))) is None:
@@ -64,7 +67,7 @@ class Roster:
         """The tie's subject, or None for the study itself. A name alone was checked when it was added."""
         if not tie.author_identifier:
             return next(iter(self.named(article, tie.author_name)), None) if tie.author_name else None
-        if (author := _identified(article, tie.author_identifier)) is None:
+        if (author := self._identified(article, tie.author_identifier)) is None:
             message = f"article {quoted(article.identifier)} has no author {quoted(tie.author_identifier)}."
             message += " Load a table that lists this author too."
             self._report_once((article.identifier, tie.author_identifier), Place(origin, tie.row), "author_id", message)
@@ -142,7 +145,7 @@ class Roster:
         if identifier not in (article.identifier, *(others := article.fields.get(OTHER_IDS, "").splitlines())):
             article.fields[OTHER_IDS], article.changed = "\n".join([*others, identifier]), True
 
-    def _pair_with_listed(self, records: list[AuthorRecord]) -> None:
+    def _pair_with_listed(self, records: list[AuthorRecord], is_list: bool) -> None:
         """Pair a table's authors with those whom the article lists under another spelling or no identifier."""
         unknown: dict[PlannedArticle, dict[tuple[str, str], AuthorRecord]] = defaultdict(dict)
         taken: set[PlannedAuthor] = set()
@@ -150,15 +153,20 @@ class Roster:
             article = self.articles.get(self._aliases.get(record.article, record.article))
             if article and article.authors:
                 found = (
-                    [_identified(article, record.identifier)] if record.identifier else self.named(article, record.name)
+                    [self._identified(article, record.identifier)]
+                    if record.identifier
+                    else self.named(article, record.name)
                 )
                 taken.update(filter(None, found))
                 if not any(found):
                     unknown[article].setdefault((record.identifier, "" if record.identifier else record.name), record)
         for article, given in unknown.items():
-            ours, theirs = [author for author in article.authors.values() if author not in taken], list(given.values())
+            ours, theirs = (
+                [author for author in article.authors.values() if not is_list or author not in taken],
+                list(given.values()),
+            )
             lines = [Line(a.name, a.position) for a in ours], [Line(a.name, a.position) for a in theirs]
-            for their, our in pair_lines(*lines).items():
+            for their, our in (pair_lines if is_list else look_up)(*lines).items():
                 author, record = ours[our], theirs[their]
                 if not record.identifier:
                     self.named(article, record.name).append(author)
@@ -170,7 +178,7 @@ class Roster:
         if (article := self.article(record.article, record.place)) is None:
             return None
         about = f"article {quoted(article.identifier)}"
-        author = _identified(article, record.identifier)
+        author = self._identified(article, record.identifier)
         if not record.identifier:
             namesakes = self.named(article, record.name)
             if len(namesakes) > 1:
@@ -201,6 +209,17 @@ class Roster:
         author.changed |= _update(author.fields, record.fields)
         return None
 
+    def _identified(self, article: PlannedArticle, identifier: str) -> PlannedAuthor | None:
+        """Older files still name an author by the identifier that they had then."""
+        if not identifier or identifier in article.authors:
+            return article.authors.get(identifier)
+        if article not in self._by_former:
+            lines = article.authors.values()
+            self._by_former[article] = {
+                a.fields[key]: a for key in ("orcid", FORMER_ID) for a in lines if key in a.fields
+            }
+        return self._by_former[article].get(identifier)
+
     def _new_author(self, article: PlannedArticle, record: AuthorRecord) -> PlannedAuthor:
         if len(article.authors) >= limits.AUTHORS_PER_ARTICLE:
             message = f"article {quoted(article.identifier)} is past the limit of {len(article.authors):,} authors."
@@ -218,6 +237,10 @@ class Roster:
             self.problems.add(place, column, message)
 
 
+def _stage(record: AuthorRecord) -> tuple[bool, bool]:
+    return not record.identifier, not record.identifier and record.kind == layouts.CODINGS
+
+
 def name_key(name: str) -> str:
     return fold(name) or name
 
@@ -226,16 +249,6 @@ def lack_of(article: PlannedArticle) -> str:
     if not article.statement:
         return "no statement"
     return "funding only" if article.fields.get(SOURCE, "").endswith(FUNDING_ONLY) else ""
-
-
-def _identified(article: PlannedArticle, identifier: str) -> PlannedAuthor | None:
-    """Older files still name an author by the identifier that they had then."""
-    if not identifier or identifier in article.authors:
-        return article.authors.get(identifier)
-    if not identifier.startswith(LOCAL) and not is_orcid(identifier):
-        return None
-    former = (a for a in article.authors.values() if identifier in (a.fields.get(FORMER_ID), a.fields.get("orcid")))
-    return next(former, None)
 
 
 def _update(stored: Fields, given: Fields) -> bool:

@@ -26,6 +26,17 @@ def pair_lines(ours: Sequence[Line], theirs: Sequence[Line]) -> dict[int, int]:
     return pairs
 
 
+def look_up(ours: Sequence[Line], theirs: Sequence[Line]) -> dict[int, int]:
+    """As `pair_lines`, for names that are no list: several may mean one line, and none rules a line out."""
+    pairs: dict[int, int] = {}
+    for test in _TESTS:
+        own = _by(test, ours, set())
+        for key, found in _by(test, theirs, set(pairs)).items():
+            if len(lines := own.get(key, [])) == 1:
+                pairs |= {index: lines[0] for index in found if _fit(ours[lines[0]].name, theirs[index].name)}
+    return pairs
+
+
 def _by(test: Callable[[Line], Hashable], lines: Sequence[Line], taken: set[int]) -> dict[Hashable, list[int]]:
     found = defaultdict(list)
     for index, line in enumerate(lines):
@@ -44,7 +55,7 @@ def _first_initial(line: Line) -> tuple[str, str]:
 
 
 def _last_word(line: Line) -> tuple[str, str]:
-    """ "Ana García López" does not say where its surname starts."""
+    """A name such as Ana García López does not say where its surname starts."""
     surname, comma, given = line.name.partition(",")
     if not comma or not _words(surname):
         return _first_initial(line)
@@ -62,7 +73,10 @@ _TESTS: tuple[Callable[[Line], Hashable], ...] = (
 
 
 def _fit(one: str, other: str) -> bool:
-    """Not if each spells out a name that the other lacks, as "Li, Wei" and "Li, Wen" do."""
+    """Not if each spells out a name that the other lacks, as "Li, Wei" and "Li, Wen" do, or their initials differ."""
+    (surname, initials), (other_surname, others) = surname_and_initials(one), surname_and_initials(other)
+    if surname == other_surname and not (set(initials) <= set(others) or set(others) <= set(initials)):
+        return False
     first, second = (
         {fold(word) for word in _words(name) if len(word) > 2 and not word.isupper()} for name in (one, other)
     )

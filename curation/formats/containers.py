@@ -88,7 +88,7 @@ class Unpacker:
             for member in archive:
                 self.expect(entry.name, member.size)
                 if member.isreg() and not member.issparse() and not is_hidden(member.name):
-                    yield _member(entry, member.name, member.size, partial(archive.extractfile, member))
+                    yield _member(entry, member.name, member.size, partial(_tar_member, archive, member))
 
     def _zip(self, entry: Entry, file: IO[bytes]) -> Iterator[Entry]:
         with TemporaryFile() as copy:
@@ -101,6 +101,12 @@ class Unpacker:
             for member in sorted(archive.infolist(), key=lambda member: member.filename):
                 if not member.is_dir() and not is_hidden(member.filename):
                     yield _member(entry, member.filename, member.file_size, partial(archive.open, member))
+
+
+def _tar_member(archive: tarfile.TarFile, member: tarfile.TarInfo) -> IO[bytes] | None:
+    # Readers return to a file's start, and going back in a packed stream means unpacking it all again.
+    file = archive.extractfile(member)
+    return io.BytesIO(file.read()) if file and member.size < _SAMPLE_BYTES else file
 
 
 def _member(archive: Entry, name: str, size: int, open_it: Callable[[], Any]) -> Entry:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from curation.formats.articles.identifiers import orcid
 from curation.formats.articles.record import Person, Record, joined, with_corresponding, year_in
 from curation.formats.headers import Spellings, find_columns, fold
+from curation.formats.layouts import SPELLINGS
 from curation.formats.problems import BadInput, Place
 from curation.formats.study_rows import ROUNDED
 from curation.formats.tables import Table
@@ -22,7 +23,7 @@ _SIGNS = (
     ("PubMed", {"pmid", "title", "authors", "journalbook"}),
 )
 # A team's own sheet may have grown from an export, and is then read as theirs.
-_OWN = {"articleid", "statement", "coder", "relationship"}
+_OWN: Spellings = {"article_id": (), **{column: SPELLINGS[column] for column in ("statement", "coder", "relationship")}}
 _COLUMNS: Spellings = {
     "title": (),
     "author full names": ("author names", "author string", "authors"),
@@ -56,7 +57,9 @@ _GROUP = re.compile(r"\b(?:group|consortium|investigators|collaborat\w+|committe
 
 def database_of(table: Table) -> str | None:
     headings = set(map(fold, table.header))
-    return None if headings & _OWN else next((name for name, signs in _SIGNS if signs <= headings), None)
+    if find_columns(table.header, _OWN):
+        return None
+    return next((name for name, signs in _SIGNS if signs <= headings), None)
 
 
 def read_export(table: Table, database: str) -> Iterator[Record]:

@@ -130,8 +130,10 @@ class Statements:
         return joined("\n".join(self._lines(block)) for _, block in groupby(chosen, key=lambda each: each.holder))
 
     def _by_wording(self, wording: re.Pattern[str], topic: Topic) -> str:
+        # Interests get declared under any heading, but "funding" among contributions is no statement.
+        settled = (topic,) if topic == Topic.COMPETING else (Topic.COMPETING, Topic.OTHER)
         for passage in self._passages:
-            if passage.aside and passage.topic != Topic.COMPETING and wording.search(passage.text):
+            if passage.aside and passage.topic not in settled and wording.search(passage.text):
                 passage.topic = topic
         return self._text(topic)
 

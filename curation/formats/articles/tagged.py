@@ -19,8 +19,11 @@ Reader = Callable[[str, str], Iterator[Record]]
 _NBIB_START = re.compile(r"^PMID- ", re.MULTILINE)
 _RIS_START = re.compile(r"^TY  - ", re.MULTILINE)
 _WOS_START = re.compile(r"^PT [A-Z]\s*$", re.MULTILINE)
+_WOS_HEADER = re.compile(r"^PT\tAU\t", re.MULTILINE)
 _END = re.compile(r"^ER(?:  ?-)? *$", re.MULTILINE)
 _NBIB_LINE = re.compile(r"^([A-Z]{2,4}) *-(.*(?:\n[ \t]+.*)*)", re.MULTILINE)
+# As a spreadsheet saves one again.
+_QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _NOTE = re.compile(r"([A-Z][A-Za-z /]{2,50}?)(?:\s\d+)?\s?:\s*(.*)")
 # rispy would rename the tags, and keep only the first of a repeated one.
 _TAGS = [first + second for first in ascii_uppercase for second in ascii_uppercase + digits]
@@ -33,7 +36,7 @@ _AS_GIVEN: dict[str, Any] = {
 
 
 def reader_for(opening: str) -> Reader | None:
-    starts = ((_NBIB_START, read_nbib), (_RIS_START, read_ris), (_WOS_START, read_wos))
+    starts = ((_NBIB_START, read_nbib), (_RIS_START, read_ris), (_WOS_START, read_wos), (_WOS_HEADER, read_wos_rows))
     found = [(match.start(), read) for start, read in starts if (match := start.search(_lines(opening)))]
     return min(found, key=lambda each: each[0])[1] if found else None
 
@@ -149,6 +152,19 @@ def read_wos(name: str, text: str) -> Iterator[Record]:
         tags = _parsed(parser, where, lines)
         lists = ("AU", "AF", "C1", "CA")
         yield web_of_science(where, {tag: ("; " if tag in lists else " ").join(tags[tag]) for tag in tags})
+
+
+def read_wos_rows(name: str, text: str) -> Iterator[Record]:
+    """Web of Science quotes no cell, so a title that opens with a quotation mark would stop the reader of tables."""
+    header: list[str] = []
+    for number, line in enumerate(_lines(text).split("\n"), 1):
+        cells = [cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell for cell in line.split("\t")]
+        if _WOS_HEADER.match(line):
+            header = line.rstrip().split("\t")
+        elif header and line.strip():
+            if len(cells) < len(header):
+                raise BadInput(f"{name}, line {number}: this row stops early. The file may be cut short.")
+            yield web_of_science(f"{name}, line {number}", dict(zip(header, cells, strict=False)))
 
 
 def _first(tags: Tags, *wanted: str) -> str:
