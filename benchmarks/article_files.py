@@ -24,7 +24,13 @@ from curation.formats.study_files import read_paths
 JATS_FILES, RECORDS = 1_000, (3_000, 30_000)
 READ = "import sys, pathlib, curation.formats.study_files as f; f.read_paths([pathlib.Path(sys.argv[1])])"
 PEER = "import sys, pathlib, pubmed_parser as p\n"
-PEER_JATS = PEER + "for f in pathlib.Path(sys.argv[1]).iterdir(): p.parse_pubmed_xml(str(f))"
+# It fails on an article whose dates it does not know, and looks for fewer kinds of statement.
+PEER_JATS = (
+    PEER
+    + """for f in pathlib.Path(sys.argv[1]).iterdir():
+    try: p.parse_pubmed_xml(str(f))
+    except KeyError: pass"""
+)
 PEER_PUBMED = PEER + "for _ in p.parse_medline_xml(sys.argv[1], author_list=True): pass"
 
 

@@ -149,6 +149,8 @@ class _Reader:
         for record in records:
             self.batch.records.add(record)
             counts[record.source] += 1
+        if not counts:
+            raise UnknownKind(f"{name}: it has a header, but no articles.")
         self.article_files += [TableSummary(name, source, count, "article") for source, count in counts.items()]
 
     def _take_tables(self, entry: Entry, source: Source) -> None:

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Mapping
 
 from curation.formats.articles.identifiers import orcid
 from curation.formats.articles.record import Person, Record, joined, with_corresponding, year_in
+from curation.formats.cells import whole_number
 from curation.formats.headers import Spellings, find_columns, fold
 from curation.formats.layouts import SPELLINGS
 from curation.formats.problems import BadInput, Place
 from curation.formats.study_rows import ROUNDED
 from curation.formats.tables import Table
+from linking.names.normalise import tidy
 
 # Each database, by headings that no other table has together.
 _SIGNS = (
@@ -67,12 +69,14 @@ def read_export(table: Table, database: str) -> Iterator[Record]:
     funding = [index for index, heading in enumerate(table.header) if fold(heading).startswith("fundingtext")]
     for number, cells in table.rows:
         place = Place(table.origin, number)
-        cells = ["" if cell.strip() in _BLANKS else " ".join(cell.split()) for cell in cells]
+        cells = ["" if cell.strip() in _BLANKS else tidy(cell) for cell in cells]
         row = {column: cells[index] for column, index in columns.items()}
         for column in ("pmid", "PM", "author ids"):
             if ROUNDED.fullmatch(row.get(column, "")):
                 message = f"a spreadsheet has rounded this identifier to {row[column]}. Load the export as it came."
                 raise BadInput(place.says(message, table.header[columns[column]]))
+        for column in row.keys() & {"pmid", "PM", "eid", "year", "PY"}:
+            row[column] = str(whole_number(row[column]) or row[column])
         if database == "Web of Science":
             yield web_of_science(str(place), row)
         else:

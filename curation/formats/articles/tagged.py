@@ -24,6 +24,8 @@ _END = re.compile(r"^ER(?:  ?-)? *$", re.MULTILINE)
 _NBIB_LINE = re.compile(r"^([A-Z]{2,4}) *-(.*(?:\n[ \t]+.*)*)", re.MULTILINE)
 # As a spreadsheet saves one again.
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
+# As a word processor leaves a tag.
+_DASH = re.compile(r"^([A-Z][A-Z0-9])  [–—] ", re.MULTILINE)
 _NOTE = re.compile(r"([A-Z][A-Za-z /]{2,50}?)(?:\s\d+)?\s?:\s*(.*)")
 # rispy would rename the tags, and keep only the first of a repeated one.
 _TAGS = [first + second for first in ascii_uppercase for second in ascii_uppercase + digits]
@@ -43,7 +45,7 @@ def reader_for(opening: str) -> Reader | None:
 
 def _lines(text: str) -> str:
     # Exports that were joined end to end keep each one's byte order mark.
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").replace("\xa0", " ")
 
 
 def _records(name: str, text: str, start: re.Pattern[str]) -> Iterator[tuple[str, str]]:
@@ -62,7 +64,7 @@ def _parsed(parser: rispy.RisParser, where: str, text: str) -> Tags:
     """rispy passes over an unfinished record in silence, so each is checked first."""
     if not (end := _END.search(text)):
         raise _cut_short(where, "closing ER")
-    first, *lines = filter(str.strip, text[: end.start()].split("\n"))
+    first, *lines = filter(str.strip, _DASH.sub(r"\1  - ", text[: end.start()]).split("\n"))
     # A filler, since rispy cannot continue the opening line.
     (tags,) = parser.parse_lines(iter([first, "ZZ  - ", *lines, "ER  - "]))  # type: ignore[arg-type]
     return defaultdict(list, tags)
