@@ -14,7 +14,7 @@ from curation.views.parameters import page_of, text
 @needs(Role.CURATOR, "GET", "HEAD", "POST")
 def authors(request: SignedInRequest) -> HttpResponse:
     query, problem = text(request, "q"), ""
-    chosen = [each.replace("\0", "") for each in request.POST.getlist("author")]
+    chosen = [each.replace("\0", "") for each in request.POST.getlist("shown" if "all" in request.POST else "author")]
     if request.method == "POST":
         try:
             join = join_authors(request.user, chosen)

@@ -140,8 +140,8 @@ def test_a_join_reaches_every_result_and_can_be_undone(client, curator, ashes, t
     client.force_login(curator)
     url, basis = reverse("join_authors"), current_basis(publications())
     assert "Ash, Ann" in client.get(url).text and people_in_results(tmp_path) == 2
-    for _ in range(2):
-        assert client.post(url, {"author": ashes}).status_code == 302
+    for repeated in ({"shown": ashes, "all": ""}, {"author": ashes}):
+        assert client.post(url, repeated).status_code == 302
     assert people_in_results(tmp_path) == 1 and current_basis(publications()) != basis
     assert "a tie in 2 of 2" in client.get(reverse("author"), {"id": ashes[1]}).text
     assert export(tmp_path, "author_joins") == [{"author_id": ashes[1], "same_as": ashes[0]}]

@@ -6,7 +6,7 @@ it, then the title of what holds it, then that element's type. Wording alone cou
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -83,9 +83,10 @@ class Statements:
             authors = self._pointing.get(holder.get("id", ""), authors)
         elif holder.tag == "bio":
             authors = ()
-        if topic == Topic.COMPETING and not headed and len(title) > 3:
-            # A subheading in a statement is an author's name or a kind of tie.
-            self._passages.append(_Passage(holder, topic, title, aside))
+        label = holder.tag == "fn" and headed == Topic.COMPETING and title.endswith(":")
+        if label or (topic == Topic.COMPETING and not headed and len(title) > 3):
+            # A footnote's label is run into it. A subheading in a statement is an author's name or a kind of tie.
+            self._passages.append(_Passage(holder, Topic.COMPETING, title, aside))
         own = headed or typed or topic
         if topic == Topic.COMPETING and own == Topic.FINANCIAL:
             own = topic
@@ -127,7 +128,7 @@ class Statements:
     def _text(self, topic: Topic) -> str:
         chosen = (passage for passage in self._passages if passage.topic == topic)
         # A statement can be given twice. Single lines may repeat, as when two authors have the same ties.
-        return joined("\n".join(self._lines(block)) for _, block in groupby(chosen, key=lambda each: each.holder))
+        return joined(self._block(list(block)) for _, block in groupby(chosen, key=lambda each: each.holder))
 
     def _by_wording(self, wording: re.Pattern[str], topic: Topic) -> str:
         # Interests get declared under any heading, but "funding" among contributions is no statement.
@@ -137,18 +138,17 @@ class Statements:
                 passage.topic = topic
         return self._text(topic)
 
-    def _lines(self, passages: Iterable[_Passage]) -> Iterator[str]:
-        for passage in passages:
-            text, names = passage.text, passage.authors
-            if not text or (names and text.endswith(": NONE")):
-                # A form's unanswered questions.
-                continue
-            continues = text[:1].islower()
-            general = len(names) == len(self._byline) or _SPEAKS_FOR_ALL.match(text)
-            if names and (continues or not (general or all(_names(text, name) for name in names))):
-                people = ", ".join(" ".join(reversed(name.split(", ", 1))) for name in names)
-                text = f"{people}{'' if continues else ':'} {text}"
-            yield text
+    def _block(self, passages: list[_Passage]) -> str:
+        """One element's paragraphs, after the names of its authors if it does not say whose it is."""
+        names = passages[-1].authors
+        # Without a form's unanswered questions.
+        text = "\n".join(each.text for each in passages if each.text and not (names and each.text.endswith(": NONE")))
+        continues = text[:1].islower()
+        general = len(names) == len(self._byline) or _SPEAKS_FOR_ALL.match(text)
+        if text and names and (continues or not (general or all(_names(text, name) for name in names))):
+            people = ", ".join(" ".join(reversed(name.split(", ", 1))) for name in names)
+            return f"{people}{'' if continues else ':'} {text}"
+        return text
 
 
 def _by_content(text: str, topic: Topic | None) -> Topic | None:
