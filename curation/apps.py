@@ -1,7 +1,7 @@
 from django.apps import AppConfig
 from django.db import models
 
-from curation.lookups import Among
+from curation.lookups import Among, AmongTexts
 
 
 class CurationConfig(AppConfig):
@@ -10,3 +10,4 @@ class CurationConfig(AppConfig):
     def ready(self) -> None:
         models.IntegerField.register_lookup(Among)
         models.ForeignObject.register_lookup(Among)
+        models.CharField.register_lookup(AmongTexts)

@@ -20,3 +20,11 @@ class Among(models.Lookup):
     def as_postgresql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
         column, parameters = self.process_lhs(compiler, connection)
         return f"{column} = ANY(%s::bigint[])", (*parameters, "{" + self.rhs[1:-1] + "}")
+
+
+class AmongTexts(Among):
+    """The same for text."""
+
+    def as_postgresql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
+        column, parameters = self.process_lhs(compiler, connection)
+        return f"{column} IN (SELECT json_array_elements_text(%s::json))", (*parameters, self.rhs)

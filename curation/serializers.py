@@ -12,6 +12,7 @@ from curation.actions.audits import answer_audit
 from curation.actions.dyads import answer_dyad
 from curation.actions.entries import Entry
 from curation.actions.meanings import assign_meaning
+from curation.actions.registry_links import link_cluster
 from curation.actions.types import confirm_types, set_types
 from curation.actions.undo import redo, undo
 from curation.models import Decision
@@ -144,6 +145,12 @@ class Assign(Serializer):
     was = DictField(child=_id())
 
 
+class Link(Serializer):
+    version = CharField(max_length=60)
+    was = _text()
+    registry_id = _text()
+
+
 class Undo(Serializer):
     decision_id = _id(required=False)
 
@@ -176,6 +183,7 @@ ACTIONS: dict[str, tuple[Callable[..., Decision], type[Serializer]]] = {
     "types": (set_types, Types),
     "confirm-types": (confirm_types, Confident),
     "assign": (assign_meaning, Assign),
+    "link": (link_cluster, Link),
     "undo": (undo, Undo),
     "redo": (redo, Redo),
 }

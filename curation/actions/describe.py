@@ -1,4 +1,4 @@
-"""A cluster's canonical name, type and review: what a person said, else what its names imply."""
+"""A cluster's canonical name, type, review and registry link: what a person said, else what its names imply."""
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping
@@ -8,11 +8,14 @@ from curation.actions.recount import leading
 from curation.models import Cluster, Decision, Placement
 from curation.queries.codebook import merged_type_keys
 from curation.queries.region import Region
+from curation.queries.registry import current_ids, has_registry, pooled
 from linking.names.types import likeliest_type
 
-Kind = Decision.Kind
+Kind, Link = Decision.Kind, Cluster.Link
 # A lone name is worth a person's look when another is at least this likely to be the same organisation.
 WORTH_A_LOOK = 0.3
+# A wrong id is worse than none.
+SURE_TO_LINK = 0.7
 
 
 class StoredName(NamedTuple):
@@ -37,6 +40,8 @@ class Described(NamedTuple):
     size: int
     uses: int
     review: str
+    link: str
+    registry_id: str
 
 
 def describe(
@@ -47,6 +52,7 @@ def describe(
     predictions = dict(placements.values_list("name_id", "types"))
     if merged := merged_type_keys():
         predictions = {name: _pooled(chances, merged) for name, chances in predictions.items()}
+    links = _links(groups, region, names, said, set_aside)
     described = []
     for index, group in enumerate(groups):
         members, decided = [names[name] for name in group], said.get(index, {})
@@ -62,9 +68,42 @@ def describe(
                 len(group),
                 sum(member.uses for member in members),
                 decided.get("review") or ("waiting" if open_question else "needless"),
+                *links[index],
             )
         )
     return described
+
+
+def _links(
+    groups: list[list[int]],
+    region: Region,
+    names: Mapping[int, StoredName],
+    said: Mapping[int, dict[str, str]],
+    set_aside: Container[int],
+) -> list[tuple[str, str]]:
+    """Each group's link and registry id. Decisions keep the id that was chosen, and successors are followed here."""
+    if not has_registry():
+        return [("", "")] * len(groups)
+    placements = Placement.objects.filter(run_id=region.run_id or 0, name_id__among=names)
+    guesses = dict(placements.values_list("name_id", "records"))
+    links = []
+    for index, group in enumerate(groups):
+        if group[0] in set_aside:
+            links.append((Link.NONE, ""))
+        elif (chosen := said.get(index, {}).get("link")) is not None:
+            links.append((Link.CONFIRMED if chosen else Link.ABSENT, chosen))
+        else:
+            best = pooled((guesses.get(name, ()), names[name].uses) for name in group)
+            sure = best and best[0].score >= SURE_TO_LINK
+            links.append((Link.AUTOMATIC, best[0].record) if sure else (Link.DOUBTFUL, ""))
+    current = current_ids({id for _, id in links if id}) | {"": ""}
+
+    def in_this_release(link: Cluster.Link, id: str) -> tuple[str, str]:
+        if id in current:
+            return link.value, current[id]
+        return (Link.WITHDRAWN.value, id) if link == Link.CONFIRMED else (Link.DOUBTFUL.value, "")
+
+    return [in_this_release(*link) for link in links]
 
 
 def _pooled(chances: Mapping[str, float], merged: Mapping[str, str]) -> dict[str, float]:
@@ -115,6 +154,8 @@ def _said(groups: list[list[int]], region: Region, names: Mapping[int, StoredNam
                 said[index]["name"] = "" if left else value
             elif decision.kind == Kind.TYPE:
                 said[index]["type"] = value
+            elif decision.kind == Kind.LINK:
+                said[index]["link"] = value
             elif decision.kind == Kind.DEFER:
                 said[index]["review"] = Cluster.Review.DEFERRED.value
             elif decision.kind == Kind.ACCEPT and set(shown).issuperset(groups[index]):

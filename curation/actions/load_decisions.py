@@ -14,7 +14,7 @@ from curation.formats import limits
 from curation.formats.batch import DecisionRecord
 from curation.formats.headers import caseless
 from curation.formats.problems import Problems, counted, quoted
-from curation.models import Article, Code, Coding, Decision, Mention, Name, Study, User
+from curation.models import Article, Code, Coding, Decision, Mention, Name, RegistryRecord, Study, User
 from curation.queries.region import ruling_of
 from linking.names.resolver import Bonds, Ruling
 
@@ -32,6 +32,7 @@ _SHAPES: dict[str, list[set[str]]] = {
     Kind.DEFER: [{"about"}],
     Kind.RENAME: [{"about"}],
     Kind.TYPE: [{"about"}, {"bulk"}],
+    Kind.LINK: [{"about"}],
     Kind.MARK: [{"about"}, {"about", "credits"}],
     Kind.ASSIGN: [{"about", "credits", "articles"}],
 }
@@ -126,6 +127,8 @@ def _fault(record: DecisionRecord, types: set[str]) -> tuple[str, str] | None:
         return "value", f"the codebook has no organisation type {quoted(min(unknown))}. Add it first."
     if record.kind == Kind.MARK and record.value not in Name.Mark.values:
         return "value", f"{quoted(record.value)} is not a mark."
+    if record.kind == Kind.LINK and len(record.value) > RegistryRecord.LONGEST_ID:
+        return "value", limits.too_long(record.value, RegistryRecord.LONGEST_ID, "a registry id")
     if len(record.value) > limits.NAME_CHARACTERS:
         return "value", limits.too_long(record.value, limits.NAME_CHARACTERS, "a name")
     return None

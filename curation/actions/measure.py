@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from curation.actions.link_names import NameLinks
 from curation.actions.propose_dyads import find_dyads
 from curation.actions.recluster import group_study
 from curation.actions.writing import require_role, study_transaction
 from curation.errors import Refused
 from curation.jobs import Execution, submit
-from curation.models import Job, Measurement, Role, Run, User
+from curation.models import Job, Measurement, Role, Run, Study, User
 from curation.queries.gold import Standard
 from curation.queries.linker import StudyNames, study_names
 from curation.queries.metrics import MEASURE, Scorer, as_scores, measuring_job
@@ -44,6 +45,9 @@ def measure(execution: Execution) -> None:
         execution.progress("Training without gold names", 0.1)
         linker = _trained_without_gold(run.linker, names, scorer.standard)
         grouping = group_study(execution, names, linker, find_dyads(names, linker), run.settings)
+        # Only the release in use is kept.
+        if run.registry_id and (registry := Study.get().registry_id):
+            grouping = NameLinks(registry, names).regrouped(grouping)
         rows = zip(
             names.ids, grouping.group.tolist(), grouping.joined_to.tolist(), grouping.level.tolist(), strict=True
         )

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from curation.actions.link_names import NameLinks
 from curation.models import Run
 from curation.queries.linker import StudyNames
 from linking.names.doubts import Link
@@ -22,15 +23,19 @@ FIELDS = [
     "types",
     "links",
     "suspected_mark",
+    "records",
+    "meanings",
 ]
 
 
 def placement_rows(
-    run: Run, names: StudyNames, grouping: Grouping, links: Sequence[Sequence[Link]]
+    run: Run, names: StudyNames, grouping: Grouping, links: Sequence[Sequence[Link]], registry: NameLinks | None
 ) -> Iterator[tuple[Any, ...]]:
     ids, groups = names.ids, grouping.group.tolist()
     parents, levels = grouping.joined_to.tolist(), grouping.level.tolist()
     types = TypeModel.shipped().predict(names.pool.names)
+    guesses, meanings = (registry.guesses(), registry.meanings()) if registry else ([], {})
+    types = registry.types(types) if registry else types
     joint, ambiguous = names.pool.likely_joint, names.pool.likely_ambiguous
     group_uses: Counter[int] = Counter()
     for group, uses in zip(groups, names.uses, strict=True):
@@ -48,4 +53,6 @@ def placement_rows(
             types[index],
             [link._replace(other=ids[link.other]) for link in links[index]],
             "joint" if joint[index] else "ambiguous" if ambiguous[index] else "",
+            guesses[index] if guesses else [],
+            meanings.get(ids[index], []),
         )

@@ -3,6 +3,7 @@
 from typing import Any
 
 from curation.actions import placements
+from curation.actions.link_names import NameLinks
 from curation.actions.propose_dyads import NewDyad, find_dyads
 from curation.actions.settle import follow_decisions
 from curation.actions.writing import insert_in_chunks
@@ -30,6 +31,12 @@ def recluster(execution: Execution) -> None:
     execution.log(f"{len(dyads):,} dyads, of which {sum(dyad.confident for dyad in dyads):,} are confident.")
     settings = clustering_settings(study)
     grouping = group_study(execution, names, linker, dyads, settings)
+    registry = None
+    if study.registry_id:
+        execution.progress("Linking names to the registry", 0.75)
+        registry = NameLinks(study.registry_id, names)
+        execution.log(f"{sum(bool(link.id) for link in registry.links):,} names are linked to {study.registry}.")
+        grouping = registry.regrouped(grouping)
     execution.log(f"The model alone finds {len(set(grouping.group.tolist())):,} groups.")
 
     execution.progress("Weighing doubts", 0.75)
@@ -40,10 +47,12 @@ def recluster(execution: Execution) -> None:
         job=execution.job,
         data_version=study.data_version,
         linker=study.linker,
+        registry_id=study.registry_id,
         settings=settings,
         wordings=wordings,
     )
-    for done in insert_in_chunks(Placement, placements.FIELDS, placements.placement_rows(run, names, grouping, links)):
+    placed = placements.placement_rows(run, names, grouping, links, registry)
+    for done in insert_in_chunks(Placement, placements.FIELDS, placed):
         execution.progress("Saving the run", 0.75 + 0.1 * done / len(names.ids))
     rows = ((run.pk, *dyad, "automatic" if dyad.confident else "doubtful") for dyad in dyads)
     for _ in insert_in_chunks(Dyad, ["run", *NewDyad._fields, "state"], rows):

@@ -2,7 +2,22 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from curation.actions.writing import CHUNK_ROWS
-from curation.models import Article, Author, Coding, Dyad, HIndex, Invitation, Placement, Relation, Run, User
+from curation.models import (
+    Article,
+    Author,
+    Coding,
+    Dyad,
+    HIndex,
+    Invitation,
+    Placement,
+    Registry,
+    RegistryIndex,
+    RegistryRecord,
+    Relation,
+    Run,
+    Study,
+    User,
+)
 
 
 def sweep_unpublished() -> None:
@@ -17,6 +32,9 @@ def sweep_unpublished() -> None:
     _delete_in_chunks(Placement.objects.filter(run__in=runs))
     _delete_in_chunks(Dyad.objects.filter(run__in=runs))
     _delete_in_chunks(runs)
+    replaced = list(Registry.objects.exclude(pk=Study.get().registry_id or 0).values_list("id", flat=True))
+    _delete_in_chunks(RegistryRecord.objects.filter(registry_id__in=replaced))
+    _delete_in_chunks(RegistryIndex.objects.filter(registry_id__in=replaced))
     invited = Invitation.objects.filter(user__isnull=False).values("user")
     _delete_in_chunks(User.objects.filter(imported=True, codings=None, decisions=None).exclude(pk__in=invited))
 

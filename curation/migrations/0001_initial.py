@@ -76,6 +76,22 @@ class Migration(migrations.Migration):
                         max_length=20,
                     ),
                 ),
+                (
+                    "link",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("", "no link"),
+                            ("doubtful", "not linked yet"),
+                            ("automatic", "linked automatically"),
+                            ("confirmed", "link confirmed"),
+                            ("absent", "not in the registry"),
+                            ("withdrawn", "record withdrawn"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("registry_id", models.CharField(blank=True, max_length=200)),
             ],
         ),
         migrations.CreateModel(
@@ -412,6 +428,7 @@ class Migration(migrations.Migration):
                             ("merge", "Merge"),
                             ("rename", "Rename"),
                             ("type", "Type"),
+                            ("link", "Link"),
                             ("mark", "Mark"),
                             ("gold", "Gold"),
                             ("assign", "Assign"),
@@ -800,6 +817,59 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="curation.name"),
         ),
         migrations.CreateModel(
+            name="Registry",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("release", models.CharField(max_length=255)),
+                ("size", models.PositiveIntegerField()),
+                (
+                    "job",
+                    models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="curation.job"),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="RegistryIndex",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("content", models.BinaryField()),
+                (
+                    "registry",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="curation.registry"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="RegistryRecord",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("identifier", models.CharField(max_length=200)),
+                ("current", models.CharField(blank=True, max_length=200)),
+                ("name", models.TextField()),
+                ("other_names", models.JSONField(default=list)),
+                ("place", models.TextField(blank=True)),
+                ("types", models.JSONField(default=list)),
+                ("status", models.CharField(max_length=20)),
+                ("parents", models.JSONField(default=list)),
+                ("successors", models.JSONField(default=list)),
+                ("ancestors", models.JSONField(default=list)),
+                ("popularity", models.FloatField()),
+                ("folded", models.TextField()),
+                (
+                    "registry",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="curation.registry",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Relation",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -881,6 +951,12 @@ class Migration(migrations.Migration):
                         null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="curation.run"
                     ),
                 ),
+                (
+                    "registry",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="curation.registry"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -896,6 +972,8 @@ class Migration(migrations.Migration):
                 ("types", models.JSONField(default=dict)),
                 ("links", models.JSONField(default=list)),
                 ("suspected_mark", models.CharField(blank=True, max_length=20)),
+                ("records", models.JSONField(default=list)),
+                ("meanings", models.JSONField(default=list)),
                 (
                     "name",
                     models.ForeignKey(
@@ -1042,6 +1120,12 @@ class Migration(migrations.Migration):
                     "linker",
                     models.ForeignKey(
                         null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="curation.run"
+                    ),
+                ),
+                (
+                    "registry",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="curation.registry"
                     ),
                 ),
             ],
@@ -1205,9 +1289,17 @@ class Migration(migrations.Migration):
             model_name="cluster",
             index=models.Index(condition=models.Q(("live", True)), fields=["-uses", "id"], name="cluster_ranking"),
         ),
+        migrations.AddIndex(
+            model_name="cluster",
+            index=models.Index(fields=["registry_id"], name="cluster_by_record"),
+        ),
         migrations.AddConstraint(
             model_name="audititem",
             constraint=models.UniqueConstraint(fields=("audit", "name_a", "name_b"), name="one_audit_item"),
+        ),
+        migrations.AddConstraint(
+            model_name="registryrecord",
+            constraint=models.UniqueConstraint(fields=("registry", "identifier"), name="one_registry_record"),
         ),
         migrations.AddIndex(
             model_name="placement",

@@ -26,6 +26,7 @@ class Decision(models.Model):
         MERGE = "merge"
         RENAME = "rename"
         TYPE = "type"
+        LINK = "link"
         MARK = "mark"
         GOLD = "gold"
         ASSIGN = "assign"
@@ -75,6 +76,8 @@ class Decision(models.Model):
             return reverse("gold_cluster", args=[self.value])
         if self.kind == self.Kind.ASSIGN:
             return reverse("meanings", args=self.about)
+        if self.kind == self.Kind.LINK:
+            return reverse("registry", query={"name": self.about[0]})
         if self.bulk:
             return reverse("types")
         if self.audit_item:

@@ -63,6 +63,16 @@ class Cluster(models.Model):
         CODED = "coded", "The coders’ majority"
         PREDICTED = "predicted", "Predicted from its names"
 
+    class Link(models.TextChoices):
+        # The study has no registry, or this is not one organisation.
+        NONE = "", "no link"
+        DOUBTFUL = "doubtful", "not linked yet"
+        AUTOMATIC = "automatic", "linked automatically"
+        CONFIRMED = "confirmed", "link confirmed"
+        ABSENT = "absent", "not in the registry"
+        # Confirmed, but the release in use lacks the record or has withdrawn it without one successor.
+        WITHDRAWN = "withdrawn", "record withdrawn"
+
     # The most used name. A retired id redirects to wherever that name is now, and returns if it stands alone again.
     anchor = models.ForeignKey(Name, models.PROTECT, related_name="+")
     live = models.BooleanField(default=True)
@@ -74,11 +84,14 @@ class Cluster(models.Model):
     size = models.PositiveIntegerField()
     uses = models.PositiveIntegerField()
     review = models.CharField(max_length=20, choices=Review)
+    link = models.CharField(max_length=20, choices=Link, blank=True)
+    registry_id = models.CharField(max_length=200, blank=True)
 
     class Meta:
         indexes = [
             models.Index(fields=["review", "-uses", "id"], condition=models.Q(live=True), name="cluster_queue"),
             models.Index(fields=["-uses", "id"], condition=models.Q(live=True), name="cluster_ranking"),
+            models.Index(fields=["registry_id"], name="cluster_by_record"),
         ]
 
     def __str__(self) -> str:
@@ -91,6 +104,10 @@ class Cluster(models.Model):
     def ids_of(versions: Iterable[str]) -> list[int]:
         numbers = (version.partition(":")[0] for version in versions)
         return [int(number) for number in numbers if number.isdecimal() and len(number) < 18]
+
+    @property
+    def link_version(self) -> str:
+        return f"{self.link}:{self.registry_id}"
 
     @property
     def version(self) -> str:

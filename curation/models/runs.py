@@ -27,6 +27,7 @@ class Run(models.Model):
     model = models.JSONField(null=True)
     # The retrain whose model a recluster used; None for the shipped one.
     linker = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    registry = models.ForeignKey("Registry", models.PROTECT, null=True, related_name="+")
 
     def get_absolute_url(self) -> str:
         return reverse("job", args=[self.job_id])
@@ -51,6 +52,10 @@ class Placement(models.Model):
     links = models.JSONField(default=list)
     # The mark that the name seems to need, if any.
     suspected_mark = models.CharField(max_length=20, blank=True)
+    # Each `queries.registry.Guess` at the record that it means.
+    records = models.JSONField(default=list)
+    # For an ambiguous name: an article's id, and the record, score and reasons that its context there suggests.
+    meanings = models.JSONField(default=list)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "name"], name="one_placement")]

@@ -7,6 +7,7 @@ class Study(models.Model):
     grouping = models.ForeignKey("Run", models.PROTECT, null=True, related_name="+")
     # None means the shipped model.
     linker = models.ForeignKey("Run", models.PROTECT, null=True, related_name="+")
+    registry = models.ForeignKey("Registry", models.PROTECT, null=True, related_name="+")
     # Minimum similarity by organisation type, where it differs from the default.
     thresholds = models.JSONField(default=dict)
     linkage = models.CharField(max_length=20, default="average")

@@ -49,13 +49,14 @@ def recluster_is_owed(study: Study) -> bool:
 
 
 def needs_recluster(study: Study) -> bool:
-    """Whether codings or a new model came after the run in use, and no recluster will follow by itself."""
+    """Whether codings, a model or a registry came after the run in use, and no recluster will follow."""
     if recluster_is_owed(study):
         return False
     run = study.grouping
     if run is None:
         return live_clusters().exists()
-    return (run.data_version, run.linker_id) != (study.data_version, study.linker_id)
+    basis = (study.data_version, study.linker_id, study.registry_id)
+    return (run.data_version, run.linker_id, run.registry_id) != basis
 
 
 def study_progress(study: Study) -> Progress:

@@ -9,6 +9,7 @@ from django.utils.functional import SimpleLazyObject
 from curation.models import Role, Study, User
 from curation.queries.assignment import desk_in_use
 from curation.queries.codings import has_double_coding
+from curation.queries.registry import has_registry
 from curation.queries.types import predicted_clusters
 
 
@@ -31,6 +32,7 @@ MENUS = {
         Section("Clusters", "clusters", Role.CODER, "c"),
         Section("Doubts", "doubts", Role.CODER, "q"),
         Section("Types", "types", Role.CODER, "t", lambda: predicted_clusters().exists()),
+        Section("Registry", "registry", Role.CURATOR, "y", has_registry),
     ],
     "Browse": [
         Section("Organisations", "organisations", Role.CODER, "o"),
@@ -57,6 +59,7 @@ MENUS = {
         Section("Codebook", "codebook", Role.CODER, "b"),
         Section("Join authors", "join_authors", Role.CURATOR),
         Section("Load", "upload", Role.ADMIN, "l"),
+        Section("Load a registry", "load_registry", Role.ADMIN),
         Section("Batches", "batches", Role.ADMIN, in_use=desk_in_use),
         Section("Suggestions", "suggestions", Role.ADMIN, in_use=desk_in_use),
         Section("Jobs", "jobs", Role.ADMIN, "j"),

@@ -9,6 +9,7 @@ import "./gold.js";
 import "./doubts.js";
 import "./types.js";
 import "./meanings.js";
+import "./registry.js";
 import { start } from "./screen.js";
 
 start();

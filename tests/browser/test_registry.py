@@ -1,0 +1,27 @@
+from playwright.sync_api import expect
+
+from tests.browser.test_queues import press, saved, visit
+from tests.curation.study import load_names
+from tests.curation.test_registry import AGENCY, USES, ZORVANE, link_of, load_registry
+
+
+def test_the_registry_queue_by_keyboard(tmp_path, sign_in, curator, live_server):
+    load_names(tmp_path, USES)
+    load_registry(tmp_path)
+    page = sign_in(curator)
+    page.goto(live_server.url)
+
+    visit(page, "y", "Registry")
+    press(page, "y n s")
+    page.keyboard.type("quillo")
+    expect(page.locator("#registry-search .options button")).to_contain_text("Quillotex")
+    press(page, "ArrowDown Enter")
+    saved(page, "Linked “Pellucarn” to Quillotex Devices")
+    press(page, "f")
+    expect(page.locator("main")).to_contain_text("Go back to those that you skipped")
+    links = [link_of(text) for text in (AGENCY, ZORVANE, "Pellucarn", "Ministry of Remedies")]
+    assert links == [("confirmed", "r:2"), ("absent", ""), ("confirmed", "r:6"), ("automatic", "r:3")]
+
+    press(page, "u")
+    expect(page.locator(".current")).to_contain_text("Pellucarn")
+    assert link_of("Pellucarn") == ("doubtful", "")
