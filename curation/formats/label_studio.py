@@ -49,7 +49,7 @@ def parse(name: str, text: str) -> list[Any]:
         raise BadInput(f"{name}: this JSON cannot be read.") from None
     tasks = found if isinstance(found, list) else [found]
     if not tasks:
-        raise BadInput(f"{name}: it holds no tasks.")
+        raise UnknownKind(f"{name}: it holds no tasks.")
     if not isinstance(tasks[0], dict) or "data" not in tasks[0]:
         if any(isinstance(task, dict) and "annotation_id" in task for task in tasks):
             raise BadInput(f"{name}: Label Studio's JSON-MIN leaves out relations. Export the project as JSON.")
