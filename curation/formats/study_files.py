@@ -221,7 +221,11 @@ def _xml_records(name: str, file: IO[bytes]) -> Iterator[Record]:
 
 def _whole(entry: Entry, file: IO[bytes]) -> Source:
     _check_size(entry, entry.size)
-    content = b"".join(chunk for _, chunk in zip(range(501), iter(partial(file.read, 10**6), b""), strict=False))
+    # A packed file's size is only an estimate, and one read of it would be held twice.
+    buffer = io.BytesIO()
+    while buffer.tell() <= limits.UPLOAD_BYTES and buffer.write(file.read(10**6)):
+        pass
+    content = buffer.getvalue()
     _check_size(entry, len(content))
     return Source(entry.name, content)
 

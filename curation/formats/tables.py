@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -105,7 +106,8 @@ def decode(source: Source) -> tuple[str, str]:
         text, encoding = ftfy.guess_bytes(source.content)
     except UnicodeDecodeError:
         raise BadInput(f"{source.name}: its UTF-16 text is damaged or cut short.") from None
-    if found := _NOT_TEXT.search(text):
+    # Of these encodings, one alone lets half a character through.
+    if ("\0" in text or encoding == "utf-8-variants") and (found := _NOT_TEXT.search(text)):
         line = text.count("\n", 0, found.start()) + 1
         raise BadInput(f"{source.name}, line {line}: this holds bytes that are not text. Save the table as CSV UTF-8.")
     return text.lstrip("\ufeff"), encoding
@@ -121,15 +123,20 @@ def _check_lines(source: Source) -> None:
 
 
 def _find_header(rows: Iterable[Sequence[str]], spellings: Spellings) -> tuple[tuple[int, int], int]:
-    """The header's score and index. With no known column anywhere, it is the first of the widest rows."""
-    early = islice(((index, row) for index, row in enumerate(rows) if any(map(str.strip, row))), HEADER_WITHIN_ROWS)
-    scored = ((_score(row, spellings), index) for index, row in early)
-    return max(scored, key=lambda candidate: candidate[0], default=((0, 0), 0))
-
-
-def _score(row: Sequence[str], spellings: Spellings) -> tuple[int, int]:
-    known = len(find_columns(row, spellings))
-    return known, 0 if known else sum(0 < len(cell.strip()) < 100 for cell in row)
+    """The header's score and index. The score counts its known columns or, with none, the rows as wide as it."""
+    filled = ((index, row) for index, row in enumerate(rows) if any(map(str.strip, row)))
+    early = dict(islice(filled, HEADER_WITHIN_ROWS))
+    known = {index: len(find_columns(row, spellings)) for index, row in early.items()}
+    # One known word amid prose is no heading.
+    headers = [index for index, count in known.items() if count > (sum(map(len, early[index])) > 100)]
+    if headers:
+        best = max(headers, key=known.__getitem__)
+        return (known[best], 0), best
+    # A person will be asked what the columns mean, and must not be shown the title.
+    for width, count in Counter(len(row) for row in early.values() if len(row) > 1).most_common(1):
+        full = (index for index, row in early.items() if len(row) == width and 2 * sum(map(bool, row)) > width)
+        return (0, count), next(full, min(early))
+    return (0, 0), min(early, default=0)
 
 
 def _lines(source: Source, encoding: str) -> Iterator[str]:

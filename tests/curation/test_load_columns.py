@@ -47,6 +47,14 @@ def test_a_list_of_names_takes_meanings_too(tmp_path):
     assert "Zeta Pharma,1,Zeta Pharma Inc," in (tmp_path / "out.csv").read_text()
 
 
+@pytest.mark.parametrize("separator", ";\t|")
+def test_an_unknown_header_is_found_above_prose(tmp_path, separator):
+    prose = "Ash advises Zeta, Orbis, Lyra and Nova, " * 4
+    rows = [["Erklärungen, 2024"], ["Nr", "Wortlaut"], ["1", f"{prose}company, and more."], ["2", prose]]
+    with pytest.raises(CommandError, match=r'Its header reads "Nr, Wortlaut"'):
+        load(tmp_path, "".join(separator.join(row) + "\n" for row in rows))
+
+
 def test_the_preview_asks_what_the_columns_mean(client, admin, run_jobs):
     client.force_login(admin)
     response = client.post("/load/", {"files": [SimpleUploadedFile("team.csv", SHEET.encode())]}, follow=True)
