@@ -1,8 +1,8 @@
 """A loaded consensus is an adjudication like any other, and can be undone. One that was made here outranks it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from curation.actions.writing import update_rows
 from curation.formats.headers import caseless
@@ -36,7 +36,7 @@ class ConsensusPlan:
         self.counts = {"new": len(self.new), "here already": len(given) - len(self.new) - overruled}
         self.notes = [f"This study keeps its own consensus for {counted(overruled, 'article')}."] if overruled else []
 
-    def publish(self, coding_ids: Sequence[int], article_ids: dict[str, int]) -> dict[str, Coding]:
+    def publish(self, coding_ids: Sequence[int], article_ids: Mapping[str, Any]) -> dict[str, Coding]:
         """Given the id of each new one, once the codings are in place. Returns those now in use, by article."""
         ids = [article_ids[each.article.identifier] for each in self.new]
         # People may have adjudicated since the plan was made.

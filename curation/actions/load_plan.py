@@ -108,7 +108,7 @@ class Plan:
         return given
 
     def _ties(self, article: PlannedArticle, record: CodingRecord) -> list[PlannedTie]:
-        ties = {}
+        ties: dict[tuple[object, ...], PlannedTie] = {}
         for tie in self._marked.ties(article, record, record.marked) if record.marked else record.ties:
             author = self._roster.author(article, tie, record.place.origin)
             relationship = self.types.relationships[tie.relationship]

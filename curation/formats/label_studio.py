@@ -146,7 +146,7 @@ class ProjectReader:
                 owner = answers[each["id"]] if each.get("id") in spans else coding.fields
                 owner[self._text(each["from_name"])] = self._text(answer)
         regions = {key: self._region(value, text, answers[key]) for key, value in spans.items()}
-        linked = set()
+        linked: set[str] = set()
         for relation in (each for each in results if each["type"] == "relation"):
             ends = relation["from_id"], relation["to_id"]
             if not regions.keys() >= set(ends) or regions[ends[0]].is_subject == regions[ends[1]].is_subject:

@@ -155,8 +155,10 @@ class RowReader:
             message = f"{quoted(time)} is not a time such as 2025-03-31T14:05:00+00:00."
             self._problem(coding.place.row, "adjudicated_at", message)
         try:
-            coders = json.loads(settles or "null")
-            coding.settles = set(map(caseless, coders if isinstance(coders, list) else [None])) if settles else None
+            coders = json.loads(settles or "[]")
+            if not isinstance(coders, list):
+                raise TypeError
+            coding.settles = set(map(caseless, coders)) if settles else None
         except (ValueError, TypeError, RecursionError):
             self._problem(coding.place.row, "settles", f'{quoted(settles)} is not a list of coders, such as ["ana"].')
 

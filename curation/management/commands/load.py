@@ -2,9 +2,6 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from curation.actions import load_summary
-from curation.actions.load import load
-from curation.actions.load_plan import Plan
 from curation.actions.load_types import Mapping
 from curation.errors import Refused
 from curation.formats.batch import Batch
@@ -42,19 +39,30 @@ class Command(StudyCommand):
         columns = column_meanings(options)
         paths, require = options["paths"], options["require"]
         if options["dry_run"]:
-            plan = Plan(_read(paths, options["skip_bad"], columns), require, mappings)
-            self.stdout.write("\n".join([*load_summary.report(plan), "This was a dry run: nothing changed."]))
+            batch = _read(paths, options["skip_bad"], columns)
+            # Imported late, so that a refusal does not wait for SciPy.
+            from curation.actions.load_plan import Plan
+
+            self._report(Plan(batch, require, mappings), "This was a dry run: nothing changed.")
             return
         plans = []
 
         def read_and_load(execution: Execution) -> None:
             execution.progress("Reading the files", 0)
-            plans.append(load(execution, _read(paths, options["skip_bad"], columns), require, mappings))
+            batch = _read(paths, options["skip_bad"], columns)
+            from curation.actions.load import load
+
+            plans.append(load(execution, batch, require, mappings))
 
         job = run_now("load", read_and_load, None)
-        self.stdout.write("\n".join([*load_summary.report(plans[0]), job.outcome]))
+        self._report(plans[0], job.outcome)
         if plans[0].reveals_codings:
             self.stdout.write("Next, run `coi recluster` to pair the coders' spellings and group the names.")
+
+    def _report(self, plan: Any, outcome: str) -> None:
+        from curation.actions.load_summary import report
+
+        self.stdout.write("\n".join([*report(plan), outcome]))
 
 
 def _read(paths: list[Path], skip_bad: bool, columns: ColumnMeanings) -> Batch:
