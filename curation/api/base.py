@@ -51,9 +51,10 @@ def parse_json(text: str | bytes) -> Any:
 
 
 class BoundedJSON(JSONParser):
+    """The framework's own lets deep nesting through as a server error."""
+
     def parse(self, stream: Any, media_type: str | None = None, parser_context: Any = None) -> Any:
-        # Django applies its size limit to `body`, and not to the stream.
-        return parse_json(parser_context["request"].body)
+        return parse_json(stream.read())
 
 
 class Bearer(BaseAuthentication):

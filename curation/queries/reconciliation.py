@@ -64,7 +64,7 @@ class OrganisationTypes:
 
 
 def _letters(text: str) -> str:
-    return " ".join(split_words(text)).casefold()
+    return " ".join(split_words(text)).casefold() or text
 
 
 def _pieces(text: str) -> list[str]:
@@ -115,7 +115,7 @@ def candidates(batch: Sequence[Asked], types: OrganisationTypes) -> list[list[Ca
     spellings = _spellings_of(shown)
     scored = [{name: MOST_FOR_LIKENESS * cosine for name, cosine in near.items()} for near in spellings.alike(texts)]
     for text, scores in zip(texts, scored, strict=True):
-        scores |= dict.fromkeys(spellings.by_letters.get(_letters(text) or text, ()), SAME_LETTERS)
+        scores |= dict.fromkeys(spellings.by_letters.get(_letters(text), ()), SAME_LETTERS)
         scores |= dict.fromkeys(shown.among([text]), SAME_SPELLING)
     meanings = _meanings({name for scores in scored for name in scores})
     # People can give a cluster a name that no coder typed.

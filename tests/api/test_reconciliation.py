@@ -46,6 +46,11 @@ def test_a_spelling_of_two_organisations_is_no_match(tmp_path, ask, coder):
     assert ask("Axa") == [("Axa", True), ("AXA", False)]
 
 
+def test_punctuation_alone_is_like_nothing(tmp_path, ask):
+    load_names(tmp_path, {"+++": 1, "Zorvane": 1})
+    assert ask("") == ask("&") == []
+
+
 def test_a_marked_name_is_no_match(study, ask, coder):
     api, both = Api(coder), [name("Zorvane").pk, name("Quillotex").pk]
     api.decide("mark", name_id=name("MHI").pk, was="", mark="ambiguous", credits=[name("MHI").pk])
