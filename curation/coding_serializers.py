@@ -11,7 +11,7 @@ _ID: dict[str, Any] = {"min_value": 1, "max_value": 2**62}
 
 
 class CodedEntry(EntryFields):
-    new_author = CharField(allow_blank=True, default="")
+    new_author = CharField(allow_blank=True, default="", help_text="Someone whom the author list lacks.")
 
 
 class OnArticle(Serializer):
@@ -19,7 +19,7 @@ class OnArticle(Serializer):
 
 
 class Submission(OnArticle):
-    supersedes = IntegerField(allow_null=True, **_ID)
+    supersedes = IntegerField(allow_null=True, help_text="Your coding that this corrects, if any.", **_ID)
     entries = ListField(child=CodedEntry(), max_length=limits.RELATIONS_PER_CODING)
     note = CharField(allow_blank=True, default="", max_length=limits.NOTE_CHARACTERS)
     seconds = IntegerField(min_value=0, max_value=2**31 - 1, default=None)

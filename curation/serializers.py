@@ -30,8 +30,8 @@ def _text(**options: Any) -> CharField:
 
 
 class GestureFields(Serializer):
-    key = CharField(max_length=60)
-    overriding = ListField(child=_id(), default=list)
+    key = CharField(max_length=60, help_text="Fresh for each gesture, and the same when you retry it.")
+    overriding = ListField(child=_id(), default=list, help_text="The contradicted decisions that you override.")
 
 
 class Seen(Serializer):
@@ -82,10 +82,10 @@ class AuditAnswer(Answer):
 
 
 class EntryFields(Serializer):
-    author = _id(allow_null=True)
-    relationship = _id()
-    organisation = _text()
-    organisation_type = _id(allow_null=True)
+    author = _id(allow_null=True, help_text="An author's id, or null for the study.")
+    relationship = _id(help_text="An id from the codebook.")
+    organisation = _text(help_text="As written. Blank if unnamed.")
+    organisation_type = _id(allow_null=True, help_text="An id from the codebook.")
     span = ListField(child=IntegerField(), min_length=2, max_length=2, allow_null=True, default=None)
 
     def validate(self, attrs: dict[str, Any]) -> Entry:

@@ -38,6 +38,9 @@ class ClusterLine(s.Serializer):
     uses = s.IntegerField()
     anchor = s.IntegerField(source="anchor_id", help_text="Its most used name.")
     version = s.CharField(help_text="Stands for it in a decision about another cluster.")
+    registry_id = s.CharField()
+    link = s.CharField(help_text="How far its link to the registry has come, such as `automatic` or `confirmed`.")
+    link_version = s.CharField()
 
 
 class ClusterRow(ClusterLine):
@@ -57,6 +60,8 @@ class ClusterFilters(Paged):
     q = words("Words of any of its names.")
     type = s.CharField(required=False)
     review = s.ChoiceField(Cluster.Review.values, required=False)
+    link = s.ChoiceField(Cluster.Link.values, required=False)
+    registry_id = s.CharField(required=False)
 
 
 def with_names(clusters: Sequence[Any]) -> Sequence[Any]:

@@ -92,8 +92,8 @@ def _with_relations(viewer: User, codings: Sequence[Any]) -> Sequence[Any]:
 
 
 class Codings(Listing):
-    """Current codings and consensuses, in order of id. Of an open article you see your own alone, and so does a coder
-    of a disputed one."""
+    """Current codings and consensuses, in order of id. Of an open article you see your own alone. With the coder
+    role, the same holds for a disputed one."""
 
     filters, serializer_class = CodingFilters, CodingRow
 

@@ -42,6 +42,7 @@ MEANINGS = {
     "types": "Give several clusters their types, each by its `version`.",
     "confirm-types": f"Confirm every predicted type that is sure enough. {_BULK}",
     "assign": "Say which name an ambiguous one means in some articles. `was` maps their ids to what it meant.",
+    "link": "Link a cluster to a registry record, or with a blank to none. `was` is its `link_version`.",
     "undo": "Withdraw a decision: without `decision_id`, your latest. Only a curator undoes another person's.",
     "redo": "Make an undone decision again.",
 }
@@ -118,7 +119,7 @@ def _route(action: str, function: Callable[..., Decision], fields: type[s.Serial
     attributes = {
         "__doc__": MEANINGS.get(action, function.__doc__),
         # Each action checks the role too. This one is for the reference, and to refuse before reading the body.
-        "role": Role.CURATOR if action.startswith("gold") else Role.CODER,
+        "role": Role.CURATOR if action.startswith(("gold", "link")) else Role.CODER,
         "body": type(f"{title}Request", (Strict, GestureFields, fields), {}),
         "serializer_class": DecisionRow,
         "function": staticmethod(function),

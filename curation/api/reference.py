@@ -39,7 +39,7 @@ def _type(shape: Json) -> str:
     if "enum" in shape:
         text = " | ".join(filter(None, shape["enum"]))
     else:
-        text = f"list of {_type(shape['items'])}" if "items" in shape else shape.get("type", "JSON")
+        text = f"{_type(shape['items'])} list" if "items" in shape else shape.get("type", "JSON")
     return text + " or null" * shape.get("nullable", False)
 
 
