@@ -12,9 +12,8 @@ import sys
 import time
 import zipfile
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from importlib.util import find_spec
-from itertools import cycle, islice
+from itertools import cycle, islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -53,15 +52,15 @@ def compare(label: str, path: Path, peer: str) -> None:
 
 
 def score(files: Path) -> None:
-    """A statement counts as found if 85% of its words come in order, which allows for a heading."""
+    """A statement is found if it has 90% of the distinct pairs of words: the manifest repeats nested ones."""
     expected = [json.loads(line) for line in (files / "manifest.jsonl").read_text(encoding="utf-8").splitlines()]
     missed, longer = [], 0
     for each in expected:
         records = read_paths([files / each["file"]]).records
         if wanted := re.findall(r"\w+", each.get("coi", "").lower()):
             found = re.findall(r"\w+", records.read(records.index[0][0]).competing.lower())
-            blocks = SequenceMatcher(None, wanted, found, autojunk=False).get_matching_blocks()
-            missed += [each["file"]] * (sum(block.size for block in blocks) < 0.85 * len(wanted))
+            pairs = set(pairwise(wanted))
+            missed += [each["file"]] * (not found or len(pairs & set(pairwise(found))) < 0.9 * len(pairs))
             longer += len(found) > 1.5 * len(wanted)
     total = sum("coi" in each for each in expected)
     print(f"{len(expected)} files read. Statements found: {total - len(missed)} of {total}.")

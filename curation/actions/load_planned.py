@@ -66,7 +66,7 @@ class PlannedArticle:
 
 
 def stored_articles(identifiers: Collection[str]) -> dict[str, PlannedArticle]:
-    ordered, found = sorted(identifiers), {}
+    ordered, found = sorted(identifiers), dict[str, PlannedArticle]()
     for start in range(0, len(ordered), IDENTIFIERS_AT_ONCE):
         rows = Article.at_desk.filter(identifier__in=ordered[start : start + IDENTIFIERS_AT_ONCE])
         columns = ("id", "identifier", "statement", "fields", "required_codings", "status", "desk_only")

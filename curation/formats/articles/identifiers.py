@@ -28,6 +28,10 @@ def pmcid(text: str) -> str:
     return f"PMC{found[1]}" if (found := _PMCID.fullmatch(text.strip())) else ""
 
 
+def _accession(text: str) -> str:
+    return text.strip()
+
+
 def orcid(text: str) -> str:
     """With its check digit tested, since a mistyped one would join two people."""
     if not (found := _ORCID.search(text)):
@@ -49,5 +53,5 @@ def keys_of(identifier: str, fields: Mapping[str, str | None]) -> dict[str, str]
         "pmcid": pmcid(identifier) if identifier[:3].upper() == "PMC" else "",
         "doi": doi(identifier),
     }
-    readers = zip(KEYS, (pmid, pmcid, doi, str.strip), strict=True)
+    readers = zip(KEYS, (pmid, pmcid, doi, _accession), strict=True)
     return {key: value for key, read in readers if (value := read(str(fields.get(key) or "")) or own.get(key))}

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 from html.entities import html5
-from typing import IO, Any
+from typing import IO, Any, TypeAlias
 
 from lxml import etree
 
 from curation.formats import limits
 from curation.formats.problems import BadInput, UnknownKind
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 _RECORDS = ("{*}article", "{*}PubmedArticle", "{*}PubmedBookArticle")
 _CHUNK_BYTES = 1 << 16

@@ -38,7 +38,7 @@ def read_pubmed(where: str, root: Element) -> Record:
 
 
 def _person(element: Element) -> Person:
-    parts, affiliations = {}, []
+    parts, affiliations = dict[str, str](), list[str]()
     for child in element:
         if child.tag == "AffiliationInfo":
             affiliations += map(text_of, child.iterchildren("Affiliation"))
