@@ -9,6 +9,7 @@ from curation.actions.propose_dyads import find_dyads
 from curation.actions.recluster import group_study
 from curation.actions.writing import require_role, study_transaction
 from curation.errors import Refused
+from curation.formats.problems import counted
 from curation.jobs import Execution, submit
 from curation.models import Job, Measurement, Role, Run, Study, User
 from curation.queries.gold import Standard
@@ -58,7 +59,9 @@ def measure(execution: Execution) -> None:
     execution.progress("Cutting the tree", 0.9)
     sweep = _sweep(scorer, run, placements or scorer.clusterings.placements(run), scores)
     report = {"gold_digest": scorer.standard.digest, "scores": scores, "placements": placements, "sweep": sweep}
-    with execution.publishing(f"Measured run {run.job_id} on {len(scorer.standard.clusters):,} gold clusters."):
+    with execution.publishing(
+        f"Measured run {run.job_id} on {counted(len(scorer.standard.clusters), 'gold cluster')}."
+    ):
         Measurement.objects.update_or_create(run=run, defaults={"job": execution.job, **report})
 
 

@@ -153,6 +153,7 @@ def beside(request: SignedInRequest, pk: int) -> HttpResponse:
     context = {
         "run": run,
         "cluster": cluster,
+        "to_check": cluster.state in standard.to_check,
         "lacking": len(cluster.state.having("member")) - len(cluster.gold.members),
         "awaited": [] if scored.alone else [awaited(run, standard)],
         "sides": [(title, match, match and rows(match)) for title, match in matches.items()],

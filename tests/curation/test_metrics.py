@@ -59,6 +59,7 @@ def test_gold_that_was_built_on_other_names_is_called_out(tmp_path, client, stud
     assert all("built on other names" in client.get(url).text for url in ("/metrics/", "/thresholds/"))
     page = client.get("/metrics/")
     assert page.context["unlisted"] == 1 and f'href="/gold/{gold("Zorvane")}/">Check Zorvane' in page.text
+    assert "built on other names" in client.get(f"/metrics/gold/{gold('Zorvane')}/").text
     mark(client, gold("Zorvane"), "Zorvane Ltd")
     finish(client, gold("Zorvane"))
     assert client.get("/gold/").context["to_check"] == {gold("Quillotex")}
