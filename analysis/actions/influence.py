@@ -8,6 +8,7 @@ from django import forms
 
 from analysis.models import NULL_MODELS, Efficiency, InfluenceRun
 from analysis.queries.engagements import Year, read_years, what_to_load
+from analysis.queries.families import Families
 from analysis.queries.influence import broad_types, current_basis
 from analysis.queries.ties import Publication, publications
 from curation.actions.writing import insert_in_chunks, require_role, study_transaction
@@ -16,9 +17,10 @@ from curation.formats.problems import counted
 from curation.jobs import Execution, submit
 from curation.models import Cluster, Job, Role, User
 from curation.queries.exports import EXPORTS
+from curation.queries.registry import has_registry
 
 KIND = "influence"
-DEFAULTS = {"graphs": 1000, "minimum": 16, "seed": 1}
+DEFAULTS = {"graphs": 1000, "minimum": 16, "seed": 1, "roll_up": False}
 _FIELDS = (
     "run", "year", "cluster", "name", "type", "type_source", "broad_type", "authors", "engagements", "total", "optimal",
     *(f"{null_model}_{figure}" for null_model in NULL_MODELS for figure in ("mean", "deviation", "p", "adjusted_p")),
@@ -29,12 +31,15 @@ class Settings(forms.Form):
     graphs = forms.IntegerField(label="Random graphs", min_value=1, max_value=10_000)
     minimum = forms.IntegerField(label="Fewest engagements", min_value=1, max_value=1_000_000)
     seed = forms.IntegerField(label="Seed", min_value=0, max_value=2**53 - 1)
+    roll_up = forms.BooleanField(label="Roll up to registry parents", required=False)
 
 
 def checked(given: Any) -> dict[str, int]:
     form = Settings(given)
     if not form.is_valid():
         raise Refused(" ".join(f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items()))
+    if form.cleaned_data["roll_up"] and not has_registry():
+        raise Refused("Rolling organisations up needs a registry. An admin can load one.")
     return form.cleaned_data
 
 
@@ -55,11 +60,12 @@ def analyse(execution: Execution) -> None:
         raise Refused(" ".join(advice))
     # Taken before the ties, so that a decision made meanwhile shows as a change.
     basis = current_basis(published)
-    years = read_years(published)
+    families = Families.current() if execution.job.parameters.get("roll_up") else Families()
+    years = read_years(published, families.heads)
     if not any(year.pool for year in years):
         raise Refused("No author has an h-index for their article's year. Check that the files share their author_id.")
     run = InfluenceRun(basis=basis, caveats=_caveats(published, years), **execution.job.parameters)
-    rows = _Analysis(execution, run, years).rows
+    rows = _Analysis(execution, run, years, families).rows
 
     run.save()
     for done in insert_in_chunks(Efficiency, _FIELDS, [(run.pk, *row) for row in rows]):
@@ -72,13 +78,13 @@ def analyse(execution: Execution) -> None:
 class _Analysis:
     """Works out the rows, and fills in the run's coverage and types."""
 
-    def __init__(self, execution: Execution, run: InfluenceRun, years: list[Year]) -> None:
+    def __init__(self, execution: Execution, run: InfluenceRun, years: list[Year], families: Families) -> None:
         self.execution, self.run = execution, run
         self.rows: list[tuple[Any, ...]] = []
         broad = broad_types()
         found = Cluster.objects.filter(id__among={cluster for year in years for cluster in year.engaged})
         self.clusters = {
-            cluster: (name, key, source, broad.get(key, key))
+            cluster: (families.name(cluster, name), key, source, broad.get(key, key))
             for cluster, name, key, source in found.values_list("id", "canonical_name", "type", "type_source")
         }
         run.coverage = [year.coverage | {"swaps": 0} for year in years]

@@ -106,6 +106,13 @@ def _merging(results: Results) -> Iterator[str]:
         f"({run.settings['linkage']} linkage) on the match probabilities of "
         f"{'a linker retrained on our decisions' if run.linker_id else 'its shipped linker'}."
     )
+    if run.registry:
+        links = Counter(live_clusters().values_list("link", flat=True))
+        yield (
+            f"Links to a registry of organisations ({run.registry}) informed the clusters and their types. "
+            f"{counted(links[Cluster.Link.AUTOMATIC], 'cluster')} took a registry id automatically, and a curator "
+            f"confirmed the ids of {links[Cluster.Link.CONFIRMED]:,} more."
+        )
     kinds = [Kind.SAME, Kind.DIFFERENT, Kind.ACCEPT, Kind.EJECT, Kind.SPLIT, Kind.MERGE]
     if decisions := Decision.objects.standing().filter(kind__in=kinds).count():
         accepted = counted(live_clusters().filter(review=Cluster.Review.ACCEPTED).count(), "cluster")
@@ -152,6 +159,8 @@ def _ties(results: Results) -> Iterator[str]:
 
 def _influence(results: Results) -> Iterator[str]:
     if run := results.influence:
+        if run.roll_up:
+            yield "For the next analysis, organisations under one parent in the registry counted as one."
         tested = run.efficiencies.filter(engagements__gte=run.minimum).count()
         yield (
             f"For each organisation and year with at least {counted(run.minimum, 'engaged author')} ({tested:,} in "

@@ -48,6 +48,7 @@ def provenance(results: Results) -> dict[str, Any]:
             "seed": influence.seed,
             "graphs": influence.graphs,
             "minimum_engagements": influence.minimum,
+            "rolled_up": influence.roll_up,
             "recluster_run": influence.basis["grouping"],
             "last_decision": influence.basis["last_decision"],
             "caveats": influence.caveats,

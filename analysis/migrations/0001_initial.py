@@ -27,6 +27,7 @@ class Migration(migrations.Migration):
                 ("seed", models.PositiveBigIntegerField()),
                 ("graphs", models.PositiveIntegerField()),
                 ("minimum", models.PositiveIntegerField()),
+                ("roll_up", models.BooleanField(default=False)),
                 ("basis", models.JSONField()),
                 ("caveats", models.JSONField(default=list)),
                 ("coverage", models.JSONField(default=list)),

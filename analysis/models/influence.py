@@ -14,6 +14,8 @@ class InfluenceRun(models.Model):
     seed = models.PositiveBigIntegerField()
     graphs = models.PositiveIntegerField()
     minimum = models.PositiveIntegerField()
+    # Whether organisations were rolled up to their registry parents.
+    roll_up = models.BooleanField(default=False)
     # The recluster, decisions and data that it read: see `queries.influence.current_basis`.
     basis = models.JSONField()
     # Sentences that say what it left out.

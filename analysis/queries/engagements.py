@@ -51,9 +51,9 @@ def read_pools(published: dict[int, Publication]) -> dict[int, Year]:
     return years
 
 
-def read_years(published: dict[int, Publication]) -> list[Year]:
+def read_years(published: dict[int, Publication], heads: dict[int, int] | None = None) -> list[Year]:
     years = read_pools(published)
-    for tie in read_ties(published):
+    for tie in read_ties(published, heads):
         if tie.year and tie.author and tie.cluster:
             years[tie.year].engaged.setdefault(tie.cluster, defaultdict(set))[tie.author].add(tie.article)
     return list(years.values())

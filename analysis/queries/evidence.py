@@ -96,6 +96,8 @@ def name_routes(ties: Ties, cluster: Cluster) -> list[tuple[Name, str]]:
     groups = {name: each.group for name, each in _placements([cluster.anchor_id, *ties.name.tolist()]).items()}
 
     def route(name: Name) -> str:
+        if name.cluster_id != cluster.pk and not name.mark:
+            return "Rolled up to it through the registry"
         if name.cluster_id != cluster.pk:
             return f"Marked {name.mark}, and credited to it by a decision"
         if name.pk == cluster.anchor_id:

@@ -9,9 +9,10 @@ from curation.models import Article
 from curation.queries.exports import EXPORTS
 from curation.queries.settled import Ids
 
-NODE_ATTRIBUTES = {"kind": str, "identifier": str, "articles": int, "organisation_type": str, "type_source": str}
+_ORGANISATION = {"organisation_type": str, "type_source": str, "registry_id": str}
+NODE_ATTRIBUTES = {"kind": str, "identifier": str, "articles": int, **_ORGANISATION}
 EDGE_ATTRIBUTES = {"ties": int, "relationships": str, "first_year": int, "last_year": int, "article_ids": str}
-ENDS = ["subject_kind", "author_id", "author_name", "cluster", "canonical_name", "organisation_type", "type_source"]
+ENDS = ["subject_kind", "author_id", "author_name", "cluster", "canonical_name", *_ORGANISATION]
 
 
 def whole_network() -> Graph:

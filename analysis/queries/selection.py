@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analysis.queries.families import ROLLED_UP, Families
 from analysis.queries.ties import AT_ONCE, STUDY, Publication, Ties, publications, read_ties
 from analysis.stats.counting import distinct
 from curation.formats.problems import counted
@@ -24,6 +25,7 @@ class Organisation(NamedTuple):
     name: str
     type: str
     type_source: str
+    registry_id: str
 
 
 class Codes:
@@ -47,6 +49,7 @@ class Selection:
     subject: str = ""
     relationships: Collection[int] = ()
     types: Collection[str] = ()
+    roll_up: bool = False
 
     def holds(self, published: Publication) -> bool:
         if self.journal and published.journal.casefold() != self.journal.casefold():
@@ -77,11 +80,16 @@ class Selected:
     def __init__(self, selection: Selection, article_ids: Collection[int] | None = None) -> None:
         self.selection, self.codes = selection, Codes()
         self.closed = publications(article_ids)
-        ties = read_ties({article: each for article, each in self.closed.items() if selection.holds(each)})
+        self.rolled = Families.current() if selection.roll_up else Families()
+        held = {article: each for article, each in self.closed.items() if selection.holds(each)}
+        ties = read_ties(held, self.rolled.heads)
         # Retired ones too, in case a merge comes between the two reads.
         clusters = Cluster.objects.filter(id__among=np.unique(ties.cluster).tolist())
-        rows = clusters.values_list("id", "canonical_name", "type", "type_source")
+        rows = clusters.values_list("id", "canonical_name", "type", "type_source", "registry_id")
         self.organisations = {row[0]: Organisation(*row[1:]) for row in rows.iterator(AT_ONCE)}
+        for head in self.rolled.parents.keys() & self.organisations.keys():
+            name, id = self.rolled.parents[head]
+            self.organisations[head] = self.organisations[head]._replace(name=name, registry_id=id)
         keep = np.ones(len(ties), bool)
         if selection.subject:
             keep &= (ties.author == STUDY) == (selection.subject == "studies")
@@ -92,6 +100,12 @@ class Selected:
             wanted |= {key for key, family in self.codes.families.items() if family in wanted}
             keep &= np.isin(ties.cluster, [cluster for cluster, key in self._types.items() if key in wanted])
         self.ties: Ties = ties.where(keep)
+
+    def standing_for(self, cluster: Cluster) -> Cluster:
+        """The cluster as these figures show it. To read, never to save."""
+        head = Cluster.objects.get(pk=self.rolled.heads[cluster.pk]) if cluster.pk in self.rolled.heads else cluster
+        head.canonical_name = self.rolled.name(head.pk, head.canonical_name)
+        return head
 
     @cached_property
     def _types(self) -> dict[int, str]:
@@ -112,7 +126,7 @@ class Selected:
             chosen = [self.organisations[each] for each in distinct(self.ties.cluster).tolist() if each]
             if predicted := sum(each.type_source == Cluster.TypeSource.PREDICTED for each in chosen):
                 phrases += f" (a predicted type for {predicted:,} of {counted(len(chosen), 'organisation')})"
-        return f"Only: {phrases}." if phrases else ""
+        return " ".join([f"Only: {phrases}."] * bool(phrases) + [ROLLED_UP] * self.selection.roll_up)
 
     @property
     def undated(self) -> int:

@@ -104,11 +104,11 @@ class Ties:
             )
 
 
-def read_ties(published: dict[int, Publication] | None = None) -> Ties:
-    """The ties of these articles, by default of all closed ones."""
+def read_ties(published: dict[int, Publication] | None = None, heads: Mapping[int, int] | None = None) -> Ties:
+    """The ties of these articles, by default of all closed ones. `heads` gives clusters that count as others."""
     published = publications() if published is None else published
     settled = settled_columns(published)
-    tie, cluster = _credit(settled.name, settled.article)
+    tie, cluster = _credit(settled.name, settled.article, heads)
 
     lines, line_of = np.unique(settled.author, return_inverse=True)
     # Unfiltered, since the rows must line up with `lines`.
@@ -127,9 +127,9 @@ def read_ties(published: dict[int, Publication] | None = None) -> Ties:
     return Ties(published, list(positions), shown, tie, article, author[tie], relationship, settled.name[tie], cluster)
 
 
-def _credit(name: Ids, article: Ids) -> tuple[Ids, Ids]:
+def _credit(name: Ids, article: Ids, heads: Mapping[int, int] | None) -> tuple[Ids, Ids]:
     """Each tie's number, once for every cluster that it credits and at least once, and those clusters."""
-    crediting = Crediting.current()
+    crediting = Crediting.current().through(heads) if heads else Crediting.current()
     distinct, name_of = np.unique(name, return_inverse=True)
     credited = [crediting.by_name.get(each, (0,)) for each in distinct.tolist()]
     first = np.array([clusters[0] for clusters in credited], np.int64)[name_of]

@@ -60,7 +60,7 @@ def lay_out(
         count = column.nodes[number]
         if not column.of_organisations:
             return Node(f"s{number}", x, y, named[number].name, named[number].name, count, subject_url(named[number]))
-        name, key, source = organisations[number]
+        name, key, source, _ = organisations[number]
         family, predicted = codes.families.get(key, UNTYPED), source == Cluster.TypeSource.PREDICTED
         colour = legend[codes.types[family]] = colours.get(family, _NO_COLOUR)
         title = f"{name} ({codes.types.get(key or UNTYPED, key).lower()}{', predicted' * predicted})"

@@ -52,6 +52,7 @@ def select(request: SignedInRequest, article_ids: Collection[int] | None = None)
         subject=subject[0] if len(subject) == 1 else "",
         relationships=_choices(request, "relationship", codes.relationships, "relationship type"),
         types=_choices(request, "type", codes.types, "organisation type"),
+        roll_up=bool(_choices(request, "roll_up", ["parents"], "way to roll up to")),
     )
     return Selected(selection, article_ids)
 
@@ -65,6 +66,7 @@ def query_of(selection: Selection, **others: Any) -> str:
         "subject": selection.subject,
         "relationship": selection.relationships,
         "type": selection.types,
+        "roll_up": "parents" * selection.roll_up,
     }
     return "?" + urlencode({name: value for name, value in (parameters | others).items() if value}, doseq=True)
 

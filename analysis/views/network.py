@@ -58,9 +58,9 @@ class Part:
         self.request, self.words = request, text(request, "q")
         cluster_id = cluster_id or number(request.GET.get("organisation"))
         self.identifier = identifier or _identifier(request, "author")
-        self.cluster = _cluster(cluster_id) if cluster_id else None
         self.lines = _lines_of(self.identifier) if self.identifier else []
         self.selected = select(request)
+        self.cluster = self.selected.standing_for(_cluster(cluster_id)) if cluster_id else None
         self.network = Network(self.selected)
         self.cluster_id = self.cluster.pk if self.cluster else 0
         self.positions = self.network.matching(self.cluster_id, self.identifier, self.words)
@@ -172,7 +172,7 @@ def edge(request: SignedInRequest) -> HttpResponse:
     else:
         articles = [get_object_or_404(Article, pk=number(request.GET.get("study"))).pk]
     selected = select(request, articles)
-    ties = selected.ties
+    ties, cluster = selected.ties, selected.standing_for(cluster)
     if identifier:
         own = np.isin(ties.author, [place for place, each in enumerate(ties.identifiers) if each == identifier])
     else:
@@ -188,7 +188,7 @@ def edge(request: SignedInRequest) -> HttpResponse:
         "sources": sources(selected, ties.where(np.isin(ties.article, list(page)))),
         "names": name_routes(ties, cluster),
         "decisions": page_of(request, decisions_behind(ties), 15, "history"),
-        "unfiltered": _edge_url(Selection(), subject, cluster.pk),
+        "unfiltered": _edge_url(Selection(roll_up=selected.selection.roll_up), subject, cluster.pk),
     }
     return render(request, "network/edge.html", filter_context(selected) | context)
 

@@ -50,8 +50,8 @@ def dyads() -> Sheet:
 def clusters() -> Sheet:
     ordered = visible_names().order_by(F("cluster__uses").desc(nulls_last=True), "cluster_id", "-uses", "id")
     columns = ("text", "cluster_id", "cluster__canonical_name", "cluster__type", "uses", "mark", "cluster__type_source")
-    header = ["name", "cluster", "canonical_name", "type", "uses", "mark", "type_source"]
-    return Sheet(header, ordered.values_list(*columns).iterator())
+    header = ["name", "cluster", "canonical_name", "type", "uses", "mark", "type_source", "registry_id", "link"]
+    return Sheet(header, ordered.values_list(*columns, "cluster__registry_id", "cluster__link").iterator())
 
 
 def relations() -> Sheet:
@@ -65,6 +65,7 @@ def relations() -> Sheet:
         names = _by_id(
             Name.objects.filter(id__among={tie.name for tie in ties if tie.name}).values_list("id", *columns)
         )
+        links = _by_id(Name.objects.filter(id__among=names).values_list("id", "cluster__registry_id", "cluster__link"))
         keys = dict(Code.objects.values_list("id", "key"))
         usernames, crediting = dict(User.objects.values_list("id", "username")), Crediting.current()
         for tie in ties:
@@ -80,10 +81,12 @@ def relations() -> Sheet:
                 "; ".join(sorted(usernames[coder] for coder in tie.coders)),
                 type_source,
                 "; ".join(map(str, crediting.clusters(tie.name, tie.article))),
+                *links.get(tie.name, ("", "")),
             ]
 
     header = "article_id author_id author_name relationship organisation organisation_type"
-    return Sheet(f"{header} cluster canonical_name type mark basis coders type_source credited".split(), rows())
+    header += " cluster canonical_name type mark basis coders type_source credited registry_id link"
+    return Sheet(header.split(), rows())
 
 
 def decisions() -> Sheet:

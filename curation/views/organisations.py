@@ -77,7 +77,8 @@ def meanings(request: SignedInRequest, pk: int) -> HttpResponse:
     if found.mark != Name.Mark.AMBIGUOUS:
         return redirect(found)
     uses, counts = uses_of(found, text(request, "q"))
-    return render(request, "organisations/meanings.html", {"name": found, "uses": uses, "counts": counts})
+    context = {"name": found, "uses": uses, "counts": counts, "suggested": any(use.suggestion for use in uses)}
+    return render(request, "organisations/meanings.html", context)
 
 
 @needs(Role.CODER)

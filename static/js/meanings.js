@@ -8,9 +8,21 @@ function chosen() {
   return ticked.length ? ticked : [current()].filter(Boolean);
 }
 
-function assign(target_id) {
-  const was = Object.fromEntries(chosen().map(({ dataset }) => [dataset.item, dataset.was]));
-  refreshAfter(() => send("assign", { name_id: one("#meanings").dataset.name, target_id, was }));
+function save(target_id, rows) {
+  const was = Object.fromEntries(rows.map(({ dataset }) => [dataset.item, dataset.was]));
+  return send("assign", { name_id: one("#meanings").dataset.name, target_id, was });
+}
+
+const assign = (target_id) => refreshAfter(() => save(target_id, chosen()));
+
+// One decision for each organisation that is suggested.
+function takeSuggestions() {
+  const targets = new Set(chosen().map((row) => row.dataset.suggested).filter(Boolean));
+  if (!targets.size) return toast("No organisation of the study is suggested there. Choose one with m.");
+  refreshAfter(async () => {
+    const replies = await Promise.all([...targets].map((id) => save(id, chosen().filter((row) => row.dataset.suggested === id))));
+    return { saved: replies.some((reply) => reply.saved) };
+  });
 }
 
 on("click", "#meanings [data-do]", ({ dataset }) => {
@@ -18,6 +30,7 @@ on("click", "#meanings [data-do]", ({ dataset }) => {
   const everything = boxes.every((box) => box.checked);
   if (dataset.do === "all") boxes.forEach((box) => (box.checked = !everything));
   else if (!chosen().length) toast("Tick some articles first, with Space.");
+  else if (dataset.do === "suggested") takeSuggestions();
   else if (dataset.do === "default") assign(one("#meanings").dataset.name);
   else one("#meaning").showModal();
 });

@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
 from tests.browser.test_queues import press, saved, visit
-from tests.curation.study import load_names
-from tests.curation.test_registry import AGENCY, USES, ZORVANE, link_of, load_registry
+from tests.curation.study import load_names, name
+from tests.curation.test_registry import AGENCY, COUNCIL, USES, ZORVANE, link_of, load_councils, load_registry
 
 
 def test_the_registry_queue_by_keyboard(tmp_path, sign_in, curator, live_server):
@@ -25,3 +25,11 @@ def test_the_registry_queue_by_keyboard(tmp_path, sign_in, curator, live_server)
     press(page, "u")
     expect(page.locator(".current")).to_contain_text("Pellucarn")
     assert link_of("Pellucarn") == ("doubtful", "")
+
+
+def test_a_suggested_meaning_is_taken_by_keyboard(tmp_path, sign_in, curator, live_server):
+    load_councils(tmp_path, curator)
+    page = sign_in(curator)
+    page.goto(f"{live_server.url}/names/{name(COUNCIL).pk}/meanings/")
+    press(page, "j y")
+    saved(page, f"means “{COUNCIL} of Canada” in 1 article")

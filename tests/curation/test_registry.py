@@ -179,3 +179,39 @@ def test_the_current_release_is_downloaded_and_checked(db, zenodo, monkeypatch):
             coi("registry", "--download", "--from", f"{address}/records")
     answers["/zip"] = dump.getvalue()
     assert "1 record of v2.4-2026-03-01." in coi("registry", "--download", "--from", f"{address}/records")
+
+
+COUNCIL = "Wellbeing Evidence Council"
+
+
+def load_councils(folder, user):
+    """An ambiguous name in articles that give a place, or only a word that a confirmed link has come with."""
+    statements = {
+        "NO": (f"{COUNCIL} of Norway", "Funded by the {} for fjord salmon trials."),
+        "CA": (f"{COUNCIL} of Canada", "Funded by the {} for prairie wheat trials."),
+        "PLACE": (COUNCIL, "Funded by the {} in Canada."),
+        "WORDS": (COUNCIL, "Funded by the {} for fjord salmon trials."),
+    }
+    rows = [f"{key},{text.format(who)},ana,Funded the study,{who}\n" for key, (who, text) in statements.items()]
+    load(folder, "article_id,statement,coder,relationship,organisation\n" + "".join(rows))
+    clusters.mark_name(by(user), name(COUNCIL).pk, "", "ambiguous")
+    records = [
+        f"r:{key},{statements[key][0]},{COUNCIL},,government,{key},,,\n" for key in statements if len(key) == 2
+    ]  # fmt: skip
+    load_registry(folder, REGISTRY + "".join(records))
+
+
+def test_an_ambiguous_name_gets_a_suggestion_for_each_article_that_learns_from_confirmed_links(tmp_path, curator):
+    def suggested():
+        uses = client_of(curator).get(f"/names/{name(COUNCIL).pk}/meanings/").context["uses"]
+        return {str(use.sentence.article): use.suggestion for use in uses}
+
+    load_councils(tmp_path, curator)
+    before = suggested()
+    assert before["PLACE"].target == name(f"{COUNCIL} of Canada").pk
+    link(curator, f"{COUNCIL} of Norway", "r:NO")
+    link(curator, f"{COUNCIL} of Canada", "r:CA")
+    recluster()
+    after = suggested()
+    assert after["WORDS"].target == name(f"{COUNCIL} of Norway").pk and after["WORDS"].score > before["WORDS"].score
+    assert after["PLACE"].target == before["PLACE"].target

@@ -16,8 +16,9 @@ class Command(StudyCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--out", type=Path, metavar="FILE", help="a row for each null model, year and organisation")
         parser.add_argument("--types-out", type=Path, metavar="FILE", help="the same for each organisation type")
-        for name, field in Settings.base_fields.items():
-            about = f"{str(field.label).lower()} (default %(default)s)"
+        parser.add_argument("--roll-up", action="store_true", help="count organisations with their registry parents")
+        for name in ("graphs", "minimum", "seed"):
+            about = f"{str(Settings.base_fields[name].label).lower()} (default %(default)s)"
             parser.add_argument(f"--{name}", type=int, default=DEFAULTS[name], metavar="N", help=about)
 
     def run(self, **options: Any) -> None:
