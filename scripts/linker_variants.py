@@ -63,7 +63,8 @@ def invent(pool: Pool, uses: Sequence[int], rng: random.Random) -> Iterator[Vari
         wrapper, part = rng.choice([*_WRAPPERS, *_AWARDS]), unit()
         yield Variant(name, wrapper.format(name=name, unit=part), True, "reworded")
         if rng.random() < 0.3:
-            yield Variant(*(wrapper.format(name=body, unit=part) for body in (name, other)), False, "reworded")
+            here, there = (wrapper.format(name=body, unit=part) for body in (name, other))
+            yield Variant(here, there, False, "reworded")
     for name in draw(brands):
         place = rng.choice([f" {rng.choice(_COUNTRIES)}", f", {rng.choice(places)}, {rng.choice(_COUNTRIES)}"])
         yield Variant(name, name + place, True, "reworded")

@@ -60,8 +60,8 @@ def learn_translations(records: Sequence[Record]) -> dict[str, str]:
         foreign = [words for words, language in names if language not in ("en", None) and "".join(words).isascii()]
         in_english.update({singular(word) for words in english for word in words})
         abroad.update({singular(word) for words in foreign for word in words})
-        for source, target in product(foreign[:3], english[:1]):
-            parallel.append(([w for w in source if w not in target], [w for w in target if w not in source]))
+        for local, target in product(foreign[:3], english[:1]):
+            parallel.append(([w for w in local if w not in target], [w for w in target if w not in local]))
     seen = Counter(word for foreign, _ in parallel for word in set(foreign))
     options = defaultdict(list)
     for (source, word), count in _alignments(parallel).items():

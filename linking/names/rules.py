@@ -141,8 +141,9 @@ def different_regions(pairs: Pairs) -> np.ndarray:
     pool = pairs.pool
     plain = pool.institutional & (pool.segments.sizes == 1)
     located = (pool.is_place + pool.is_country > 0).astype(float)
-    each = np.minimum(row_max(pairs.own_short, located), row_max(pairs.own_long, located)) > 0
-    apart = each & (pairs.each_has_own(pool.is_place) > 0) & (pairs.shared @ located == 0) & (pairs.brand < 0.4)
+    telling = np.maximum(located, pool.brand)  # A rare word may be a place that the registry lacks.
+    each = np.minimum(row_max(pairs.own_short, telling), row_max(pairs.own_long, telling)) > 0.6
+    apart = each & (pairs.either_has_own(pool.is_place) > 0) & (pairs.shared @ located == 0) & (pairs.brand < 0.4)
     return apart & plain[pairs.short] & plain[pairs.long]
 
 

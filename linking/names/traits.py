@@ -167,7 +167,7 @@ def slashed(pool: Pool) -> np.ndarray:
 
 NAME_TRAITS: tuple[Trait, ...] = (weight, segments, company, institution, award, quoted, joint, slashed)
 
-_KNOWN = WeakKeyDictionary[Pool, tuple[Values, Values]]()
+_KNOWN = WeakKeyDictionary[Pool, tuple[np.ndarray, np.ndarray]]()
 
 
 def traits(pool: Pool) -> tuple[Values, Values]:
