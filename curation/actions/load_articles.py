@@ -37,8 +37,8 @@ class Roster:
         self._aliases: dict[str, str] = {}
         self._arriving: list[Identity] = []
         self.doubles: list[tuple[str, str]] = []
-        rows = (*batch.authors, *batch.codings, *(join for join in batch.joins if not join.identifier))
-        named = {*batch.articles, *(row.article for row in rows)}
+        named = {*batch.articles, *(a.article for a in batch.authors), *(c.article for c in batch.codings)}
+        named |= {join.article for join in batch.joins if not join.identifier}
         self.articles = stored_articles(named)
         placed = self._identify(batch, named) if batch.records.index or named - self.articles.keys() else []
         named |= set(self._aliases.values())

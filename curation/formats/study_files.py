@@ -37,11 +37,11 @@ def read_paths(paths: Iterable[Path], skip_bad: bool = False, meanings: ColumnMe
         if not path.exists():
             raise BadInput(f"{path}: there is no such file or folder.")
         if not path.is_dir():
-            entries[path.absolute()] = Entry(path.name, path.stat().st_size, partial(path.open, "rb"))
+            entries[path.absolute()] = Entry(path.name, path.stat().st_size, partial(_open, path))
             continue
         for inner in sorted(path.rglob("*")):
             if not is_hidden(name := inner.relative_to(path).as_posix()) and inner.is_file():
-                entry = Entry(name, inner.stat().st_size, partial(inner.open, "rb"), True, nested="/" in name)
+                entry = Entry(name, inner.stat().st_size, partial(_open, inner), True, nested="/" in name)
                 entries.setdefault(inner.absolute(), entry)
     if len({entry.name for entry in entries.values()}) < len(entries):
         for path, entry in entries.items():
@@ -211,6 +211,10 @@ def _tables_in(entry: Entry, source: Source, meanings: ColumnMeanings, problems:
 def _is_supplement(entry: Entry) -> bool:
     """A table below the top of a folder or archive may be any article's data, so its faults stop nothing."""
     return entry.nested or (entry.depth > 0 and entry.name.count("/") > 1)
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _xml_records(name: str, file: IO[bytes]) -> Iterator[Record]:

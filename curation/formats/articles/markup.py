@@ -1,5 +1,6 @@
 """Stream the articles out of XML. Nothing is fetched, and libxml2 bounds the expansion of entities."""
 
+import gc
 import re
 from collections.abc import Iterator
 from html.entities import html5
@@ -37,6 +38,8 @@ class _CharactersOnly(etree.Resolver):
 
 def article_elements(name: str, file: IO[bytes]) -> Iterator[Element]:
     """Each is emptied when the next is asked for."""
+    # A parser and its DTD form a cycle of a megabyte, which the collector takes for a few small objects.
+    gc.collect(1)
     parser: Any = etree.XMLPullParser(
         tag=_RECORDS, load_dtd=True, no_network=True, resolve_entities="internal", remove_comments=True, remove_pis=True
     )

@@ -66,7 +66,7 @@ def _parsed(parser: rispy.RisParser, where: str, text: str) -> Tags:
         raise _cut_short(where, "closing ER")
     first, *lines = filter(str.strip, _DASH.sub(r"\1  - ", text[: end.start()]).split("\n"))
     # A filler, since rispy cannot continue the opening line.
-    (tags,) = parser.parse_lines(iter([first, "ZZ  - ", *lines, "ER  - "]))  # type: ignore[arg-type]
+    (tags,) = parser.parse_lines(iter([first, "ZZ  - ", *lines, "ER  - "]))
     return defaultdict(list, tags)
 
 
