@@ -116,6 +116,9 @@ def _merge_features(small: Outline, large: Outline, links: list[tuple[int, Link]
         "mentioned": log1p(mentioned),
         "both mention": min(log1p(mentioning), log1p(mentioned)),
         "smaller size": log(small.size),
+        # One stray member links two large clusters as well as any other pair would.
+        "smaller size, unlinked": log(small.size) * (1 - len(best) / small.size),
+        "mean of best pairs, log": log(sum(best.values()) / small.size + 0.003),
         "larger size": size,
         "smaller uses a name": log(small.uses / small.size),
         "larger uses a name": log(large.uses / large.size),

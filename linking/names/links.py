@@ -23,7 +23,13 @@ def cross_links(
     mentions = set(_mentions(pool, group, uses))
     scored = {(name, other): p for name, near in enumerate(grouping.neighbours) for other, p in near}
     scored |= {(other, name): p for (name, other), p in scored.items()}
-    pairs = sorted({(min(a, b), max(a, b)) for a, b in mentions | scored.keys() if group[a] != group[b]})
+    pairs = sorted(
+        {
+            (min(a, b), max(a, b))
+            for a, b in {*mentions, *scored, *_namesakes(pool, group, uses)}
+            if group[a] != group[b]
+        }
+    )
     left, right = [a for a, _ in pairs], [b for _, b in pairs]
     probabilities = linker.probabilities(pool, left, right).tolist()
 
@@ -57,3 +63,18 @@ def _mentions(pool: Pool, group: Sequence[int], uses: Sequence[int]) -> Iterator
                     if group[other] != group[name]:
                         yield name, other
                     break
+
+
+def _namesakes(pool: Pool, group: Sequence[int], uses: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """Each name, with the most used name of the groups that most often use one of its rare words."""
+    counts = word_statistics().counts
+    bearers: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for name, core in enumerate(pool.cores):
+        for word in () if pool.placeholders[name] else set(core):
+            if len(word) > 2 and counts.get(word, 0) <= _EVERYDAY:
+                bearers[word][group[name]].append(name)
+    for by_group in bearers.values():
+        if 1 < len(by_group) <= _EVERYDAY:
+            chiefs = [min(names, key=lambda name: (-uses[name], pool.names[name])) for names in by_group.values()]
+            chiefs.sort(key=lambda name: (-sum(uses[each] for each in by_group[group[name]]), pool.names[name]))
+            yield from ((name, chief) for name in chiefs for chief in chiefs[:2])
