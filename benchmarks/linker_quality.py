@@ -6,7 +6,7 @@ Each gold organisation is scored on a clustering of the whole pool by a model th
 import argparse
 import random
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
@@ -15,7 +15,7 @@ import numpy as np
 
 from linking.names.candidates import candidate_pairs
 from linking.names.dyads import Slot, propose_dyads
-from linking.names.grouping import group_names
+from linking.names.grouping import Grouping, group_names
 from linking.names.linker import Linker
 from linking.names.normalise import tidy
 from linking.names.pool import Pool
@@ -62,14 +62,16 @@ def folds(sources: Sequence[Examples]) -> list[Fold]:
     return found
 
 
-def cross_validate(folder: Path, source: str, trained: Sequence[Fold]) -> list[Outcome]:
+def cross_validate(
+    folder: Path, source: str, trained: Sequence[Fold], grouper: Callable[..., Grouping] = group_names
+) -> list[Outcome]:
     uses = read_uses(folder / "names" / f"{source}_names.csv")
     gold = defaultdict[tuple[str, str], set[str]](set)
     for row in read_rows(folder / "names" / f"{source}_gold.csv"):
         gold[row["entity"], row["role"]].add(tidy(row["name"]))
     pool, outcomes = Pool(list(uses)), []
     for fold in trained:
-        group_of = dict(zip(pool.names, group_names(pool, fold.linker, uses=list(uses.values())).group, strict=True))
+        group_of = dict(zip(pool.names, grouper(pool, fold.linker, uses=list(uses.values())).group, strict=True))
         groups = defaultdict(set)
         for name, group in group_of.items():
             groups[group].add(name)

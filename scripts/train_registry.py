@@ -20,6 +20,7 @@ from linking.registry.scorer import MODEL_FILE, Scorer
 from linking.registry.wording import bare_name
 
 OWN_NAMES = 600
+STRANGERS = 800
 
 
 def funder_gold(data: Path, part: str) -> dict[str, str]:
@@ -45,13 +46,28 @@ def own_names(index: AliasIndex) -> dict[str, str]:
     return {bare_name(entity): entity.id for entity in chosen}
 
 
+def strangers(index: AliasIndex) -> dict[str, str]:
+    """Companies without relatives. With its own record hidden, each is a name that should be declined."""
+    alone = [entity for entity in index.knowledge if "company" in entity.types and not entity.edges]
+    chosen = sorted(alone, key=lambda entity: crc32(entity.name.encode()))[:STRANGERS]
+    return {bare_name(entity): entity.id for entity in chosen}
+
+
 def examples(index: AliasIndex, gold: Mapping[str, str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The arguments of `Scorer.fit`."""
+    """The arguments of `Scorer.fit`, from the gold and from the registry itself."""
+    hidden = {name: id for name, id in strangers(index).items() if name not in gold}
+    gold = own_names(index) | dict.fromkeys(hidden, "") | dict(gold)
     examiner, knowledge = Examiner(index), index.knowledge
     queries = [index.prepare(name) for name in gold]
     rows, name_of, right = [], [], []
-    for number, (query, id, matches) in enumerate(zip(queries, gold.values(), index.find(queries), strict=True)):
-        rows.append(examiner.examine(query, matches).rows)
+    for number, (query, (name, id), matches) in enumerate(zip(queries, gold.items(), index.find(queries), strict=True)):
+        matches = [match for match in matches if knowledge.entities[match.entity].id != hidden.get(name)]
+        examined = examiner.examine(query, matches)
+        cited = [each for match, each in zip(matches, examined.evidence, strict=True) if match.entity >= len(knowledge)]
+        # The gold has no id for a record that the registry only cites, so it cannot say whether that one is meant.
+        if not id and any(each.alias_covered > 0.8 for each in cited):
+            continue
+        rows.append(examined.rows)
         name_of += [number] * len(matches)
         right += [knowledge.entities[match.entity] is knowledge.current(id) for match in matches]
     return np.concatenate(rows), np.array(name_of), np.array(right)
@@ -63,7 +79,7 @@ def main() -> None:
     data = parser.parse_args().data
     index = AliasIndex.build(read_registry(data / "registry/ror-data.zip"))
     with threadpool_limits(1):
-        scorer = Scorer.fit(*examples(index, own_names(index) | funder_gold(data, "dev")))
+        scorer = Scorer.fit(*examples(index, funder_gold(data, "dev")))
     MODEL_FILE.write_text(scorer.to_json(), encoding="utf-8")
 
 

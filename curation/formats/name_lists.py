@@ -7,13 +7,25 @@ from curation.formats.cells import unguard, whole_number
 from curation.formats.column_meanings import ColumnMeanings
 from curation.formats.headers import Spellings, find_columns, fold
 from curation.formats.problems import BadInput, Place, Problems, quoted
-from curation.formats.tables import Source, check_header, read_tables
+from curation.formats.tables import Source, Table, check_header, read_tables
 
 SPELLINGS: Spellings = {
     "name": ("names", "organisation", "organisation name", "organisations", "entity", "company"),
     "count": ("counts", "frequency", "uses", "n"),
     "type": ("organisation type", "org type"),
 }
+MENTION_SPELLINGS: Spellings = {
+    "name": SPELLINGS["name"],
+    "context": ("contexts", "sentence", "statement"),
+    "document": ("documents", "document id", "article id"),
+}
+
+
+class ListedMention(NamedTuple):
+    cell: str
+    name: str
+    context: str
+    document: str
 
 
 class ListedName(NamedTuple):
@@ -23,19 +35,47 @@ class ListedName(NamedTuple):
     type: str
 
 
-def read_names(source: Source, meanings: ColumnMeanings | None = None) -> list[ListedName]:
-    """Each type is spelt as it first appears."""
-    problems, names, found = Problems(), [], False
-    types = {"": "", "na": ""}
-    meanings = meanings or ColumnMeanings()
-    tables = read_tables(source, meanings.among(SPELLINGS), problems, as_given=True)
+def _tables_with_names(
+    source: Source, spellings: Spellings, problems: Problems, meanings: ColumnMeanings
+) -> list[tuple[Table, dict[str, int]]]:
+    tables = read_tables(source, meanings.among(spellings), problems, as_given=True)
     for table in tables:
         meanings.apply(source.name, table)
-        columns = find_columns(table.header, SPELLINGS)
-        if "name" not in columns:
-            continue
-        found = True
-        check_header(table, SPELLINGS)
+    found = [(table, columns) for table in tables if "name" in (columns := find_columns(table.header, spellings))]
+    if not found:
+        header = quoted(", ".join(tables[0].header))
+        raise BadInput(f'{source.name}: it has no column headed "name". Its header reads {header}.')
+    for table, _ in found:
+        check_header(table, spellings)
+    return found
+
+
+def read_mentions(source: Source, meanings: ColumnMeanings | None = None) -> list[ListedMention]:
+    problems, mentions = Problems(), []
+    meanings = meanings or ColumnMeanings()
+    for table, columns in _tables_with_names(source, MENTION_SPELLINGS, problems, meanings):
+        for number, cells in table.rows:
+            cell, context, document = (cells[columns[key]] if key in columns else "" for key in MENTION_SPELLINGS)
+            mention = ListedMention(cell, unguard(cell), unguard(context), document.strip())
+            for column, text, limit in (
+                ("name", mention.name, limits.NAME_CHARACTERS),
+                ("context", mention.context, limits.STATEMENT_CHARACTERS),
+            ):
+                if len(text) > limit:
+                    message = limits.too_long(text, limit, f"a {column}")
+                    problems.stop(Place(table.origin, number), table.header[columns[column]], message)
+            mentions.append(mention)
+    problems.check()
+    meanings.check_used()
+    return mentions
+
+
+def read_names(source: Source, meanings: ColumnMeanings | None = None) -> list[ListedName]:
+    """Each type is spelt as it first appears."""
+    problems, names = Problems(), []
+    types = {"": "", "na": ""}
+    meanings = meanings or ColumnMeanings()
+    for table, columns in _tables_with_names(source, SPELLINGS, problems, meanings):
         for number, cells in table.rows:
             cell, count, type_ = (cells[columns[column]] if column in columns else "" for column in SPELLINGS)
             name, uses = unguard(cell), whole_number(count.strip() or "1")
@@ -51,9 +91,6 @@ def read_names(source: Source, meanings: ColumnMeanings | None = None) -> list[L
         # Total is also a company, so only the sum gives such a row away.
         if len(names) > 2 and fold(names[-1].name) == "total" and 2 * names[-1].uses == sum(n.uses for n in names):
             problems.add(Place(table.origin, number), "", "this row adds up the others. Delete it.")
-    if not found:
-        header = quoted(", ".join(tables[0].header))
-        raise BadInput(f'{source.name}: it has no column headed "name". Its header reads {header}.')
     problems.check()
     meanings.check_used()
     return names

@@ -12,6 +12,8 @@ from linking.names.normalise import tidy
 from linking.names.pool import Pool
 from linking.names.type_model import TypeModel
 from linking.names.types import likeliest_type
+from linking.registry.grouping import regroup, type_probabilities
+from linking.registry.linker import Mention, RegistryLinker
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ def cluster_names(
     types: Sequence[str] | None = None,
     *,
     method: Literal["default", "thesis"] = "default",
+    registry: RegistryLinker | None = None,
 ) -> list[Clustered]:
     """One result for each name given. Clusters are numbered from "1", most used first."""
     tidied = [tidy(name) for name in names]
@@ -45,10 +48,17 @@ def cluster_names(
 
     pool = Pool(sorted(uses))
     pool_uses, pool_types = [uses[name] for name in pool.names], [coded.get(name, "") for name in pool.names]
+    registered: dict[str, dict[str, float]] = {}
     if method == "thesis":
         groups = thesis.group_names(pool, uses=pool_uses, types=pool_types)
     else:
-        groups = group_names(pool, Linker.shipped(), uses=pool_uses, types=pool_types).group
+        grouping = group_names(pool, Linker.shipped(), uses=pool_uses, types=pool_types)
+        if registry:
+            links, knowledge = registry.link([Mention(name) for name in pool.names]), registry.knowledge
+            grouping = regroup(pool, grouping, links, knowledge, uses=pool_uses, types=pool_types)
+            linked = {name: link.id for name, link in zip(pool.names, links, strict=True) if link.id}
+            registered = {name: type_probabilities(knowledge[id]) for name, id in linked.items()}
+        groups = grouping.group
     canonical = {
         name: pool.names[group]
         for name, group, placeholder in zip(pool.names, groups, pool.placeholders, strict=True)
@@ -63,7 +73,7 @@ def cluster_names(
     if method != "thesis":
         predictions = defaultdict(list)
         for name, probabilities in zip(canonical, TypeModel.shipped().predict(list(canonical)), strict=True):
-            predictions[canonical[name]].append((probabilities, uses[name]))
+            predictions[canonical[name]].append((registered.get(name, probabilities), uses[name]))
         cluster_types = {head: likeliest_type(each)[0] for head, each in predictions.items()} | cluster_types
     heads = [canonical.get(name, "") for name in tidied]
     return [

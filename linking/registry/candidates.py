@@ -17,7 +17,7 @@ from sparse_dot_topn import sp_matmul_topn
 from linking.names.countries import MARK
 from linking.names.normalise import split_words
 from linking.registry.knowledge import KnowledgeBase
-from linking.registry.wording import Words, acronym_key, bare_name, parts_of, repaired, stem, words_of
+from linking.registry.wording import Words, bare_name, letters_of, parts_of, repaired, stem, words_of
 
 MOST_CANDIDATES = 12
 LEAST_SIMILARITY = 0.12
@@ -53,7 +53,7 @@ def _terms(words: Words) -> list[str]:
 class Query:
     """A name, prepared. `parts` are what its punctuation divides it into, and `acronyms` its words that may be one."""
 
-    name: str
+    letters: str
     words: Words
     parts: list[Words]
     acronyms: dict[str, str]
@@ -77,7 +77,7 @@ class AliasIndex:
     def __init__(self, knowledge: KnowledgeBase, aliases: list[str], owners: list[int], terms: csr_array) -> None:
         """`aliases` holds each alias's words, `owners` its entity and `terms` its row of hashed terms."""
         self.knowledge, self.aliases, self.owners, self.terms = knowledge, aliases, owners, terms
-        self.fame = [math.log1p(entity.popularity) for entity in knowledge]
+        self.fame = [math.log1p(entity.popularity) for entity in knowledge.entities]
         self._exact: dict[str, list[int]] = defaultdict(list)
         self.aliases_of: dict[int, list[str]] = defaultdict(list)
         for alias, owner in zip(aliases, owners, strict=True):
@@ -97,8 +97,8 @@ class AliasIndex:
     @classmethod
     def build(cls, knowledge: KnowledgeBase) -> "AliasIndex":
         found: dict[tuple[int, Words], None] = {}
-        for entity in knowledge:
-            if current := knowledge.current(entity.id):
+        for entity in knowledge.entities:
+            if current := knowledge.current(entity.id, or_cited=True):
                 owner = knowledge.position[current.id]
                 for name in entity.names:
                     bare = bare_name(entity, name)
@@ -110,9 +110,9 @@ class AliasIndex:
     def _by_acronym(self) -> dict[str, list[int]]:
         owners: dict[str, dict[int, None]] = defaultdict(dict)
         for entity in self.knowledge:
-            if entity.acronyms and (current := self.knowledge.current(entity.id)):
+            if entity.acronyms and (current := self.knowledge.current(entity.id, or_cited=True)):
                 for acronym in entity.acronyms:
-                    owners[acronym_key(acronym)][self.knowledge.position[current.id]] = None
+                    owners[letters_of(acronym)][self.knowledge.position[current.id]] = None
         return {key: list(each) for key, each in owners.items()}
 
     @cached_property
@@ -149,8 +149,8 @@ class AliasIndex:
         tokens = split_words(name)
         shouted = name.isupper() and len(tokens) > 3
         acronyms = {token.upper(): token for token in tokens if not shouted and sum(map(str.isupper, token)) > 1}
-        acronyms |= {key: text.strip() for text in [*texts, name] if 1 < len(key := acronym_key(text)) <= 12}
-        return Query(name, words, parts, acronyms, sum(word != mended[word] for word in typed))
+        acronyms |= {key: text.strip() for text in [*texts, name] if 1 < len(key := letters_of(text)) <= 12}
+        return Query(letters_of(name), words, parts, acronyms, sum(word != mended[word] for word in typed))
 
     def look_up(self, queries: Sequence[Query]) -> list[list[Match]]:
         """Every entity found for each name, unscreened."""
@@ -182,14 +182,13 @@ class AliasIndex:
                     if match.span is None:
                         match.alias, match.span, match.namesakes = alias, (start, start + length), len(owners)
                         match.rank = max(match.rank, length / len(words)) + 0.2
-        whole = acronym_key(query.name)
         for key, text in query.acronyms.items():
             owners = self._by_acronym.get(key, ())
             for owner in self._most_popular(owners, words):
                 match = matches.setdefault(owner, Match(owner))
                 if not match.acronym:
                     match.acronym, match.namesakes = text, match.namesakes or len(owners)
-                    match.rank += 1.2 if key == whole else 0.2 + 0.3 / len(owners)
+                    match.rank += 1.2 if key == query.letters else 0.2 + 0.3 / len(owners)
         return list(matches.values())
 
     def _most_popular(self, owners: Sequence[int], words: Words) -> Sequence[int]:

@@ -12,15 +12,16 @@ from rapidfuzz import fuzz
 from linking.names.countries import MARK
 from linking.names.words import AWARD_WORDS, KINDS, UNIT_WORDS
 from linking.registry.candidates import AliasIndex, Match, Query
-from linking.registry.wording import Words, is_variant, stem, words_of
+from linking.registry.wording import Words, bare_name, is_variant, letters_of, stem, words_of
 
 EQUAL_FIT = 0.05
+_TELLING_WORD = 0.5
 _KIND_OF = {word: kind for kind, words in KINDS.items() for word in words}
 _SCHEME_WORDS = AWARD_WORDS | set(
     words_of(
         "research fund foundation program plan scheme key talent young youth innovation initiative start up startup "
         "open special major basic fundamental scientific science internal seed pilot grants endowment deanship office "
-        "vice chancellor graduate faculty excellence development high level outstanding distinguished"
+        "vice chancellor graduate faculty school excellence development high level outstanding distinguished"
     )
 )
 
@@ -80,10 +81,24 @@ class Evidence(NamedTuple):
     extra_before: float
     extra_after: float
     standing: float
+    verbatim: float
+    verbatim_main_name: float
+    rarest_beyond_scheme: float
 
     @property
     def fit(self) -> float:
         return self.name_covered * self.alias_covered
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the name says nothing that could make it another organisation's, or a joint one."""
+        if self.missing_kind or self.extra_kind or self.other_country:
+            return False
+        # Brands are often one letter apart.
+        if self.alias_length == 0 and (self.mended or self.variant_weight):
+            return False
+        is_unit = (self.education or self.government) and self.holds_alias and self.alias_length > 0 and self.ends_name
+        return bool(is_unit) or self.rarest_beyond_scheme < _TELLING_WORD
 
 
 class Examined(NamedTuple):
@@ -107,6 +122,8 @@ _AMONG_RIVALS = (
     "parent_is_equal",
     "fame_behind_best",
     "is_most_famous",
+    "leads_namesakes",
+    "another_is_verbatim",
 )
 FEATURES = (*Evidence._fields, *_AMONG_RIVALS)
 
@@ -118,6 +135,7 @@ class _Profile(NamedTuple):
     places: frozenset[str]
     parents: frozenset[str]
     parent_positions: frozenset[int]
+    letters: list[str]
 
 
 class _Rarities(dict[str, float]):
@@ -153,6 +171,7 @@ class Examiner:
                 frozenset(words_of(" ".join(entity.places))),
                 frozenset(each for parent in parents for each in self._own_words(parent)),
                 frozenset(parents),
+                [letters_of(bare_name(entity, name)) for name in (*entity.names, *entity.acronyms)],
             )
         return self._profiles[position]
 
@@ -224,7 +243,7 @@ class Examiner:
             name_length=math.log(min(max(len(words), 1), 15)),
             alias_length=math.log(max(len(alias), 1)),
             mended=query.mended > 0,
-            inactive=entity.status != "active",
+            inactive=entity.status == "inactive",
             company="company" in entity.types,
             education="education" in entity.types,
             government="government" in entity.types,
@@ -238,6 +257,9 @@ class Examiner:
             extra_before=start > 0 and words[start - 1] in unexplained and words[start - 1] in part,
             extra_after=end < len(words) and words[end] in unexplained and words[end] in part,
             standing=self._index.standing[match.entity],
+            verbatim=query.letters in profile.letters,
+            verbatim_main_name=query.letters == profile.letters[0],
+            rarest_beyond_scheme=max([rarity[word] for word in unexplained if word not in _SCHEME_WORDS], default=0),
         )
 
     def _rows(self, matches: Sequence[Match], evidence: Sequence[Evidence]) -> NDArray[np.float32]:
@@ -250,6 +272,7 @@ class Examiner:
             for k, (match, each) in enumerate(zip(matches, evidence, strict=True))
             if (match.span and each.shared_weight > 0.7) or (match.acronym and each.acronym_length > 0.5)
         ]
+        verbatim = [k for k, each in enumerate(evidence) if each.verbatim]
         rows = []
         for match, each, fit, fame, own_parents in zip(matches, evidence, fits, fames, parents, strict=True):
             equals = [k for k, other in enumerate(fits) if other >= fit - EQUAL_FIT and matches[k] is not match]
@@ -267,6 +290,9 @@ class Examiner:
                 any(matches[k].entity in own_parents for k in equals),
                 min(3, max([other for k, other in enumerate(fames) if fits[k] >= fit - 0.25]) - fame),
                 all(fames[k] < fame for k in equals),
+                min(4, max(0, fame - max([fames[k] for k in verbatim if matches[k] is not match], default=0)))
+                * (each.verbatim and len(equals) > 0),
+                bool(verbatim) and not each.verbatim,
             )
             rows.append(each + rivals)
         return np.array(rows, dtype=np.float32).reshape(len(rows), len(FEATURES))

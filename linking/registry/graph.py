@@ -26,10 +26,10 @@ _SOFT_ROUNDS = 10
 
 class Graph:
     def __init__(self, knowledge: KnowledgeBase) -> None:
-        position, size = knowledge.position, len(knowledge)
+        position, size = knowledge.position, len(knowledge.entities)
         pairs = [
             (source, position[target])
-            for source, entity in enumerate(knowledge)
+            for source, entity in enumerate(knowledge.entities)
             for target in {edge.target for edge in entity.edges}
             if target in position and target != entity.id
         ]

@@ -1,9 +1,10 @@
 """Improve a pool's groups, and its predicted types, with what its names' links say."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
@@ -11,12 +12,13 @@ from scipy.cluster.hierarchy import DisjointSet
 from linking.names.grouping import TREE_FLOOR, Grouping
 from linking.names.pool import Pool
 from linking.names.type_model import TypeModel
-from linking.registry.hierarchy import organisation_of
+from linking.registry.hierarchy import may_belong, organisation_of
 from linking.registry.knowledge import Entity, KnowledgeBase
 from linking.registry.linker import Linked
 
 _SURE_TO_MERGE = 0.7
-_SURE_TO_PART = 0.85
+_SURE_TO_PART = 0.93
+_NEGLIGIBLE = 0.02
 # The similarity that the tree shows for a merge which rests on the registry.
 _LEVEL = 0.8
 # How well each of the default types fits each of ROR's. The name decides within what the registry allows.
@@ -31,6 +33,7 @@ _FITTING_TYPES = {
 _UNFITTING = 0.01
 
 
+@lru_cache(maxsize=20_000)
 def type_probabilities(entity: Entity) -> dict[str, float]:
     """The probability of each likely organisation type, in the form of `TypeModel.predict`."""
     model = TypeModel.shipped()
@@ -58,18 +61,12 @@ def regroup(
     coded = [""] * len(pool) if types is None else types
     order = np.lexsort((pool.rank, -np.asarray(uses, dtype=np.int64))).tolist()
     organisation = cache(partial(organisation_of, knowledge))
-    beliefs: list[Counter[str]] = [Counter() for _ in order]
     members = defaultdict(list)
     for name in order:
         members[int(grouping.group[name])].append(name)
-        if not (pool.placeholders[name] or pool.likely_joint[name]):
-            for candidate in links[name].candidates:
-                if candidate.score >= 0.01 and candidate.id in knowledge:
-                    beliefs[name][organisation(candidate.id).id] += candidate.score  # type: ignore[assignment]
-
-    pieces: list[tuple[str, list[int]]] = []
-    for names in members.values():
-        pieces += _pieces(names, beliefs, uses)
+    unusable = pool.placeholders | pool.likely_joint
+    beliefs = [_Belief() if skip else _belief(link, organisation) for link, skip in zip(links, unusable, strict=True)]
+    pieces = [piece for names in members.values() for piece in _pieces(names, beliefs, uses, knowledge)]
     position = np.argsort(order)
     heads: dict[str, list[tuple[int, set[str]]]] = defaultdict(list)
     group = np.arange(len(pool))
@@ -83,24 +80,46 @@ def regroup(
     return _with_groups(grouping, group, position.tolist())
 
 
-def _best(belief: Counter[str]) -> tuple[str, float]:
-    return belief.most_common(1)[0] if belief else ("", 0)
+class _Belief(NamedTuple):
+    """The organisation that a name plainly is, how surely, and all that it may be or mention."""
+
+    id: str = ""
+    score: float = 0
+    possible: frozenset[str] = frozenset()
 
 
-def _pieces(names: list[int], beliefs: list[Counter[str]], uses: Sequence[int]) -> list[tuple[str, list[int]]]:
+def _belief(link: Linked, organisation: Callable[[str], Entity]) -> _Belief:
+    plain: dict[str, float] = defaultdict(float)
+    possible = set()
+    for candidate in (*link.candidates, *link.cited):
+        if candidate.score >= _NEGLIGIBLE:
+            id = organisation(candidate.id).id
+            plain[id] += candidate.score * candidate.is_plain
+            possible.add(id)
+    best = max(plain, key=plain.__getitem__, default="")
+    return _Belief(best, plain.get(best, 0), frozenset(possible))
+
+
+def _pieces(
+    names: list[int], beliefs: list[_Belief], uses: Sequence[int], knowledge: KnowledgeBase
+) -> list[tuple[str, list[int]]]:
     """One group's names by organisation. A blank id stands for one that the registry does not know."""
     votes = Counter[str]()
     for name in names:
-        id, score = _best(beliefs[name])
-        votes[id if score >= _SURE_TO_MERGE else ""] += max(uses[name], 1)
-    unlinked = votes.pop("", 0)
-    main, support = _best(votes)
-    if support < unlinked / 2:
+        if beliefs[name].score >= _SURE_TO_MERGE:
+            votes[beliefs[name].id] += max(uses[name], 1)
+    if not votes:
+        return [("", names)]
+    main, support = votes.most_common(1)[0]
+    # One stray member must not carry off a group that the registry does not know.
+    unknown = [name for name in names if main not in beliefs[name].possible and beliefs[name].score < _SURE_TO_MERGE]
+    if support < sum(max(uses[name], 1) for name in unknown):
         return [("", names)]
     pieces = defaultdict(list)
     for name in names:
-        id, score = _best(beliefs[name])
-        pieces[id if score >= _SURE_TO_PART else main].append(name)
+        id, score, possible = beliefs[name]
+        parts = score >= _SURE_TO_PART and main not in possible and not may_belong(knowledge[id], knowledge[main])
+        pieces[id if parts else main].append(name)
     return list(pieces.items())
 
 

@@ -1,26 +1,22 @@
 """Which records of a registry are one organisation: a sub-unit or a national branch belongs to its parent."""
 
-import re
-
-from linking.names.countries import MARK
-from linking.registry.knowledge import Entity, KnowledgeBase
-from linking.registry.wording import words_of
+from linking.registry.knowledge import CITED, Entity, KnowledgeBase
+from linking.registry.wording import bare_name, words_of
 
 _GOVERNMENTS = frozenset(
-    words_of("ministry department government governo gobierno secretariat secretaria commission union nations council")
-) - {"council"}
+    words_of("ministry department government governo gobierno secretaria commission union nations")
+)
 _UNITS = frozenset(words_of("branch center directorate division institute laboratory library office program unit"))
 _SELF_STANDING = frozenset(words_of("agency administration authority council foundation hospital university trust"))
-_SUFFIX = re.compile(r" \([^()]+\)$")
 
 
 def is_sub_unit(child: Entity, parent: Entity) -> bool:
     """A registry also lists owners, state systems and ministries as parents. Those are other organisations."""
-    own, above = (words_of(_SUFFIX.sub("", entity.name)) for entity in (child, parent))
+    own, above = (words_of(bare_name(entity)) for entity in (child, parent))
     if "company" in child.types or "company" in parent.types:
         # An acquired brand keeps its name, and stays apart. So does a company's foundation.
-        both = "company" in child.types and "company" in parent.types
-        return both and own[:1] == above[:1] and not "".join(own).startswith(MARK)
+        is_part = "company" in parent.types and not {"company", "facility"}.isdisjoint(child.types)
+        return is_part and "foundation" not in own and own[:1] == above[:1]
     if child.country != parent.country or not _SELF_STANDING.isdisjoint(set(own) - set(above)):
         return False
     if "education" in child.types:
@@ -28,7 +24,13 @@ def is_sub_unit(child: Entity, parent: Entity) -> bool:
     if not _GOVERNMENTS.isdisjoint(above) or "system" in above or "healthcare" in child.types:
         return False
     carries_name = set(above) <= set(own) or not set(parent.acronyms).isdisjoint(child.name.split())
-    return not _UNITS.isdisjoint(own) and (carries_name or "government" in parent.types)
+    is_public = "government" in parent.types or (parent.status == CITED and "office" in above)
+    return not _UNITS.isdisjoint(own) and (carries_name or is_public)
+
+
+def may_belong(entity: Entity, other: Entity) -> bool:
+    """Whether it is too close to be sure that it is apart: a unit with several parents, or a branch with none."""
+    return (other.id in entity.targets("parent") or "company" in other.types) and is_sub_unit(entity, other)
 
 
 def organisation_of(knowledge: KnowledgeBase, id: str) -> Entity:
@@ -37,7 +39,7 @@ def organisation_of(knowledge: KnowledgeBase, id: str) -> Entity:
     while entity.id not in seen:
         seen.add(entity.id)
         parents = entity.targets("parent")
-        parent = knowledge.current(parents[0]) if len(parents) == 1 else None
+        parent = knowledge.current(parents[0], or_cited=True) if len(parents) == 1 else None
         if parent and is_sub_unit(entity, parent):
             entity = parent
     return entity

@@ -1,10 +1,12 @@
 """A registry as plain data: entities with names, a description, a popularity and typed edges."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 EDGE_TYPES = ("parent", "child", "successor", "predecessor", "related")
 STATUSES = ("active", "inactive", "withdrawn")
+CITED = "cited"
 
 
 class BadRegistry(ValueError):
@@ -42,21 +44,26 @@ class Entity(NamedTuple):
 
 
 class KnowledgeBase:
-    """Entities in order of id, so that the order of a file changes nothing. `release` is its version, if known."""
+    """Entities in order of id, so that the order of a file changes nothing. `release` is its version, if known.
+
+    Part of a registry may cite records that it lacks. Those have the status `CITED` and come last in `entities`.
+    They are not counted, listed or linked to, but they keep a namesake from being taken for them.
+    """
 
     def __init__(self, entities: Iterable[Entity], release: str = "") -> None:
-        self.entities = sorted(entities, key=lambda entity: entity.id)
+        self.entities = sorted(entities, key=lambda entity: (entity.status == CITED, entity.id))
+        self._size = sum(entity.status != CITED for entity in self.entities)
         self.release = release
         self.position = {entity.id: position for position, entity in enumerate(self.entities)}
 
     def __len__(self) -> int:
-        return len(self.entities)
+        return self._size
 
     def __iter__(self) -> Iterator[Entity]:
-        return iter(self.entities)
+        return islice(self.entities, self._size)
 
     def __contains__(self, id: object) -> bool:
-        return id in self.position
+        return isinstance(id, str) and self.position.get(id, self._size) < self._size
 
     def __getitem__(self, id: str) -> Entity:
         return self.entities[self.position[id]]
@@ -64,13 +71,13 @@ class KnowledgeBase:
     def related(self, entity: Entity, edge_type: str) -> list[Entity]:
         return [self[target] for target in entity.targets(edge_type) if target in self]
 
-    def current(self, id: str) -> Entity | None:
+    def current(self, id: str, or_cited: bool = False) -> Entity | None:
         """The record that stands for an id in this release: a withdrawn one gives way to its only successor.
 
         An inactive record stays, since the organisation did exist and old articles name it.
         """
         seen = set()
-        while id in self and id not in seen:
+        while id in (self.position if or_cited else self) and id not in seen:
             seen.add(id)
             entity = self[id]
             if entity.status != "withdrawn":

@@ -1,19 +1,22 @@
 """Link names to a knowledge base: candidates, a score for each from the name alone, then context and graph."""
 
+import inspect
 import io
 import json
 import math
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import softmax
 
+from linking.names import countries, normalise, words
 from linking.names.placeholders import is_placeholder
+from linking.registry import candidates, wording
 from linking.registry.candidates import COLUMNS, AliasIndex
 from linking.registry.disambiguation import Disambiguator, Question, Weighing
 from linking.registry.features import EQUAL_FIT, Examiner, reasons
@@ -21,13 +24,18 @@ from linking.registry.knowledge import BadRegistry, Edge, Entity, KnowledgeBase
 from linking.registry.scorer import Scorer
 
 LEAST_SCORE = 0.6
-# Raise it when names are turned into words or terms in another way: an older index is then built again on loading.
-_INDEX_VERSION = 2
 _NAMES_PER_BATCH = 2000
 _LEAST_PLAUSIBLE = 0.4
 # In log-odds.
 _MOST_SUPPORT = 4.0
 _WORTH_SAYING = 0.3
+
+
+@cache
+def _index_version() -> int:
+    """It changes with the code that turns names into terms. An index saved by other code is built again on loading."""
+    modules = (normalise, countries, words, wording, candidates)
+    return zlib.crc32("".join(map(inspect.getsource, modules)).encode())
 
 
 class Mention(NamedTuple):
@@ -44,13 +52,19 @@ class Candidate(NamedTuple):
     id: str
     score: float
     reasons: tuple[str, ...] = ()
+    # The name holds little beside this entity's own words.
+    is_plain: bool = True
 
 
 class Linked(NamedTuple):
-    """Candidates, best first. `id` is the first one's, or None if the linker declines."""
+    """Candidates, best first. `id` is the first one's, or None if the linker declines.
+
+    `cited` are candidates that the registry only cites. They are never linked to, but can show a sub-unit.
+    """
 
     candidates: list[Candidate]
     id: str | None
+    cited: Sequence[Candidate] = ()
 
     @property
     def score(self) -> float:
@@ -74,7 +88,7 @@ class RegistryLinker:
     def to_bytes(self) -> bytes:
         """The knowledge base and its index, as JSON and arrays in one NumPy archive."""
         index, file = self.index, io.BytesIO()
-        text = [_INDEX_VERSION, self.knowledge.release, self.knowledge.entities, index.aliases, index.owners]
+        text = [_index_version(), self.knowledge.release, self.knowledge.entities, index.aliases, index.owners]
         encoded = np.frombuffer(json.dumps(text, separators=(",", ":")).encode(), np.uint8)
         np.savez_compressed(file, text=encoded, columns=index.terms.indices, starts=index.terms.indptr)
         return file.getvalue()
@@ -93,7 +107,7 @@ class RegistryLinker:
             for id, names, acronyms, text, popularity, country, types, status, edges, places in records
         )  # fmt: skip
         knowledge = KnowledgeBase(entities, release)
-        if version != _INDEX_VERSION:
+        if version != _index_version():
             return cls(knowledge)
         terms = csr_array((np.ones(len(columns), np.float32), columns, starts), shape=(len(aliases), COLUMNS))
         return cls(knowledge, AliasIndex(knowledge, aliases, owners, terms))
@@ -120,10 +134,17 @@ class RegistryLinker:
         }
         weighings = self._disambiguator.weigh(list(questions.values()), confirmed) if questions else []
         weighed = {
-            mention: _decided(_reweighed(readings[mention.name], weighing))
+            mention: self._decided(_reweighed(readings[mention.name], weighing))
             for mention, weighing in zip(questions, weighings, strict=True)
         }
-        return [weighed.get(mention) or _decided(readings[mention.name].candidates) for mention in mentions]
+        return [weighed.get(mention) or self._decided(readings[mention.name].candidates) for mention in mentions]
+
+    def _decided(self, candidates: Iterable[Candidate]) -> Linked:
+        ranked = sorted(candidates, key=lambda candidate: (-candidate.score, candidate.id))
+        ranked = [Candidate(id, round(score, 4), why, is_plain) for id, score, why, is_plain in ranked]
+        held = [candidate for candidate in ranked if candidate.id in self.knowledge]
+        cited = [candidate for candidate in ranked if candidate not in held]
+        return Linked(held, held[0].id if held and held[0].score >= LEAST_SCORE else None, cited)
 
     def _question(self, mention: Mention, reading: _Reading) -> Question:
         rivals = reading.candidates[: reading.rivals]
@@ -138,7 +159,9 @@ class RegistryLinker:
         scores = iter(self.scorer.probabilities(np.concatenate([each.rows for each in examined]), name_of).tolist())
         for matches, evidence, _ in examined:
             fits = {
-                Candidate(self.knowledge.entities[match.entity].id, next(scores), reasons(match, each)): each.fit
+                Candidate(
+                    self.knowledge.entities[match.entity].id, next(scores), reasons(match, each), each.is_plain
+                ): each.fit
                 for match, each in zip(matches, evidence, strict=True)
             }
             best = max(fits, key=lambda candidate: candidate.score, default=None)
@@ -167,12 +190,9 @@ def _reweighed(reading: _Reading, weighing: Weighing) -> list[Candidate]:
         "Related to other names of the document": weighing.graph > _WORTH_SAYING,
     }
     return [
-        Candidate(id, float(shares[k]) * held * lift * scale, (*why, *(text for text, so in grounds.items() if so[k])))
-        for k, (id, _, why) in enumerate(rivals)
+        rival._replace(
+            score=float(shares[k]) * held * lift * scale,
+            reasons=(*rival.reasons, *(text for text, applies in grounds.items() if applies[k])),
+        )
+        for k, rival in enumerate(rivals)
     ] + [other._replace(score=other.score * scale) for other in others]
-
-
-def _decided(candidates: Iterable[Candidate]) -> Linked:
-    ranked = sorted(candidates, key=lambda candidate: (-candidate.score, candidate.id))
-    ranked = [Candidate(id, round(score, 4), why) for id, score, why in ranked]
-    return Linked(ranked, ranked[0].id if ranked and ranked[0].score >= LEAST_SCORE else None)

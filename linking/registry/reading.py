@@ -8,6 +8,8 @@ import math
 import re
 import zipfile
 import zlib
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
@@ -15,13 +17,15 @@ import pycountry
 from ftfy import guess_bytes
 
 from linking.names.normalise import tidy
-from linking.registry.knowledge import EDGE_TYPES, STATUSES, BadRegistry, Edge, Entity, KnowledgeBase
+from linking.registry.knowledge import CITED, EDGE_TYPES, STATUSES, BadRegistry, Edge, Entity, KnowledgeBase
 
 UNPACKED_BYTES = 1_000_000_000
 NAME_CHARACTERS = 1000
 _EXPECTED = 'Give ROR\'s data dump (the zip, or the JSON file in it), or a table with the columns "id" and "name".'
 _RELEASE = re.compile(r"v\d+(\.\d+)*-\d{4}-\d\d-\d\d")
 _FUNDER_POPULARITY = 10
+_MOST_CITED_POPULARITY = 50
+_INVERSE = {"parent": "child", "child": "parent"}
 _LINES_ABOVE_HEADER = 20
 _LIST_COLUMNS = ("name", "aliases", "acronyms", "types", "places", *EDGE_TYPES)
 _SPELLINGS = {"alias": "aliases", "acronym": "acronyms", "type": "types", "place": "places", "parents": "parent"}
@@ -69,16 +73,45 @@ def _unzip(content: bytes) -> tuple[str, bytes]:
 
 
 def _read_ror(content: bytes) -> list[Entity]:
+    labels: dict[str, str] = {}
+
+    def shrink(item: dict[str, Any]) -> Any:
+        if isinstance(item.get("label"), str) and isinstance(item.get("id"), str):
+            labels[item["id"]] = min(item["label"], labels.get(item["id"], item["label"]))
+        return _ror_entity(item) if "status" in item else item
+
     try:
         # Each record shrinks as soon as it is parsed, so the whole dump is never held as dictionaries.
-        records = json.loads(content, object_hook=lambda item: _ror_entity(item) if "status" in item else item)
+        records = json.loads(content, object_hook=shrink)
     except json.JSONDecodeError as error:
         raise BadRegistry(f"The JSON is damaged or incomplete at line {error.lineno}. {_EXPECTED}") from error
     except (UnicodeDecodeError, RecursionError) as error:
         raise BadRegistry(f"The JSON is damaged. {_EXPECTED}") from error
     if not isinstance(records, list) or not all(isinstance(record, Entity) for record in records):
         raise BadRegistry(f"The JSON is not a list of ROR records. {_EXPECTED}")
-    return list({record.id: record for record in records}.values())
+    by_id = {record.id: record for record in records}
+    return [*by_id.values(), *_cited(by_id, labels)]
+
+
+def _cited(records: dict[str, Entity], labels: dict[str, str]) -> Iterator[Entity]:
+    """The parents and children that a part of ROR lacks, from what their relatives say of them."""
+    relatives = defaultdict(list)
+    for record in records.values():
+        for kind, target in record.edges:
+            if kind in _INVERSE and target not in records and labels.get(target) and record.status != "withdrawn":
+                relatives[target].append((Edge(_INVERSE[kind], record.id), record))
+    for id, found in relatives.items():
+        best = max((record for _, record in found), key=lambda record: (record.popularity, record.id))
+        is_branch = "company" in best.types and labels[id].endswith(")")
+        yield Entity(
+            id,
+            (tidy(labels[id]),),
+            popularity=min(best.popularity / _FUNDER_POPULARITY, _MOST_CITED_POPULARITY),
+            country="" if is_branch else best.country,
+            types=("company",) if is_branch else (),
+            status=CITED,
+            edges=tuple(sorted(edge for edge, _ in found)),
+        )
 
 
 def _ror_entity(record: dict[str, Any]) -> Entity:

@@ -9,14 +9,14 @@ from rapidfuzz.distance import Prefix
 
 from linking.names.countries import mark_countries
 from linking.names.normalise import STOP_WORDS, expand, split_words
-from linking.names.words import is_grant_number, is_legal_form, singular
+from linking.names.words import is_grant_number, singular, without_legal_forms
 from linking.registry.knowledge import Entity
 
 Words = tuple[str, ...]
 
-_STOP_WORDS = STOP_WORDS | {"da", "do", "e", "el", "et", "i", "och", "og", "o", "zu", "im", "al", "los", "las", "het"}
+_STOP_WORDS = STOP_WORDS | {"al", "e", "het", "i", "o"}
 _PARTS = re.compile(r"[,;:|/()\[\]\"“”]|\s[-–—]+\s?|[-–—]\s")
-_ELISION = re.compile(r"\b(?:[dlDL]|dell|all)['’](?=\w\w)|['’]s\b")
+_POSSESSIVE = re.compile(r"['’]s\b")
 _BRANCH = re.compile(r" \([^()]+\)$")
 _STEM_LETTERS = 5
 
@@ -40,8 +40,8 @@ def _plain(word: str) -> str:
 
 def words_of(name: str) -> Words:
     """No stop words, legal forms or grant numbers, and each country as one word."""
-    words = [expand(word) for word in split_words(_ELISION.sub("", name))]
-    marked = mark_countries([word for position, word in enumerate(words) if not is_legal_form(words, position)])
+    words = [expand(word) for word in split_words(_POSSESSIVE.sub("", name))]
+    marked = mark_countries(without_legal_forms(words))
     return tuple([_plain(word) for word in marked if word not in _STOP_WORDS and not is_grant_number(word)] or words)
 
 
@@ -53,12 +53,14 @@ def stem(word: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def is_variant(word: str, other: str) -> bool:
     """Whether two words of one stem may be one: "Province" and "Provincial", but not "Changsha" and "Changchun"."""
-    return Prefix.similarity(word, other) >= min(max(len(word), len(other)) - 3, min(len(word), len(other)) - 1, 8)
+    shared, longer = Prefix.similarity(word, other), max(len(word), len(other))
+    return shared >= min(8, longer - (3 if shared > _STEM_LETTERS else 2))
 
 
 def parts_of(name: str) -> list[str]:
     return [part for part in _PARTS.split(name) if part.strip()]
 
 
-def acronym_key(text: str) -> str:
-    return "".join(split_words(text)).upper()
+def letters_of(text: str) -> str:
+    """The form in which acronyms are compared, and names that should be the same letter for letter."""
+    return "".join(split_words(text.removeprefix("The "))).upper()

@@ -6,11 +6,12 @@ from typing import Any
 from curation.errors import Refused
 from curation.formats.headers import fold
 from curation.formats.name_lists import read_names
-from curation.formats.output import Sheet, format_for, write_file
+from curation.formats.output import Sheet, write_file
 from curation.formats.problems import counted
 from curation.formats.tables import read_source
 from curation.management.base import StudyCommand
 from curation.management.columns import add_column_option, column_meanings
+from curation.management.name_files import REGISTRY_HELP, check_out, open_registry
 
 
 class Command(StudyCommand):
@@ -20,6 +21,7 @@ class Command(StudyCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("names", type=Path, metavar="NAMES", help="a table with name, and perhaps count and type")
         parser.add_argument("--out", type=Path, required=True, metavar="FILE", help=".csv, .tsv, .xlsx or .jsonl")
+        parser.add_argument("--registry", type=Path, metavar="FILE", help=REGISTRY_HELP)
         parser.add_argument(
             "--method", choices=["default", "thesis"], default="default", help="thesis: the 2018 recipe, as a baseline"
         )
@@ -27,21 +29,22 @@ class Command(StudyCommand):
 
     def run(self, **options: Any) -> None:
         out = options["out"]
-        format_for(out)
-        if out.exists() and out.samefile(options["names"]):
-            raise Refused(f"{out}: this is the list of names itself. Give --out another file.")
+        check_out(out, options["names"], options["registry"])
+        if options["registry"] and options["method"] == "thesis":
+            raise Refused("The thesis's method uses no registry. Leave out --registry or --method.")
         listed = read_names(read_source(options["names"]), column_meanings(options))
         # Imported late, so that help and errors do not wait for SciPy.
         from linking.names.cluster_names import cluster_names
         from linking.names.grouping import DEFAULT_THRESHOLDS
 
+        registry = open_registry(options["registry"]) if options["registry"] else None
         known = {fold(key): key for key in DEFAULT_THRESHOLDS}
         types = [known.get(fold(row.type), row.type) for row in listed]
         # The linker makes millions of small lists and no cycles, so searching them for cycles only costs time.
         gc.disable()
         try:
             names, uses = [row.name for row in listed], [row.uses for row in listed]
-            results = cluster_names(names, uses, types, method=options["method"])
+            results = cluster_names(names, uses, types, method=options["method"], registry=registry)
         finally:
             gc.enable()
         rows = [(row.cell, r.cluster, r.canonical_name, r.type) for row, r in zip(listed, results, strict=True)]
