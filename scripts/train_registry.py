@@ -4,9 +4,10 @@ python -m scripts.train_registry DATA
 """
 
 import csv
+import random
 from argparse import ArgumentParser
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from zlib import crc32
 
@@ -15,12 +16,18 @@ from threadpoolctl import threadpool_limits
 
 from linking.registry.candidates import AliasIndex
 from linking.registry.features import Examiner
+from linking.registry.knowledge import KnowledgeBase
 from linking.registry.reading import read_registry
 from linking.registry.scorer import MODEL_FILE, Scorer
 from linking.registry.wording import bare_name
 
 OWN_NAMES = 600
 STRANGERS = 800
+FAMOUS = 2.5
+SMALL_REGISTRIES = (15, 15, 15, 15, 50, 50, 150)
+
+# The features of one name's candidates, and which of them is right.
+Example = tuple[np.ndarray, list[bool]]
 
 
 def funder_gold(data: Path, part: str) -> dict[str, str]:
@@ -53,24 +60,51 @@ def strangers(index: AliasIndex) -> dict[str, str]:
     return {bare_name(entity): entity.id for entity in chosen}
 
 
-def examples(index: AliasIndex, gold: Mapping[str, str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The arguments of `Scorer.fit`, from the gold and from the registry itself."""
-    hidden = {name: id for name, id in strangers(index).items() if name not in gold}
-    gold = own_names(index) | dict.fromkeys(hidden, "") | dict(gold)
+def famous_acronyms(index: AliasIndex) -> dict[str, str]:
+    """The gold counts each spelling once, so it understates how often a bare acronym means its best-known holder."""
+    holders = defaultdict(list)
+    for position, entity in enumerate(index.knowledge):
+        for acronym in entity.acronyms:
+            holders[acronym].append((index.standing[position], entity.id))
+    ranked = {acronym: sorted(each, reverse=True) for acronym, each in holders.items() if len(acronym) > 2}
+    return {
+        acronym: each[0][1]
+        for acronym, each in ranked.items()
+        if len(each) > 1 and each[0][0] > FAMOUS and each[0][0] - each[1][0] > 1
+    }
+
+
+def examples(index: AliasIndex, gold: Mapping[str, str], hidden: Mapping[str, str]) -> Iterator[Example]:
+    """`hidden` gives names whose own record is kept from their candidates."""
     examiner, knowledge = Examiner(index), index.knowledge
-    queries = [index.prepare(name) for name in gold]
-    rows, name_of, right = [], [], []
-    for number, (query, (name, id), matches) in enumerate(zip(queries, gold.items(), index.find(queries), strict=True)):
-        matches = [match for match in matches if knowledge.entities[match.entity].id != hidden.get(name)]
-        examined = examiner.examine(query, matches)
-        cited = [each for match, each in zip(matches, examined.evidence, strict=True) if match.entity >= len(knowledge)]
+    labels = dict.fromkeys(hidden, "") | dict(gold)
+    queries = [index.prepare(name) for name in labels]
+    for query, (name, id), found in zip(queries, labels.items(), index.find(queries), strict=True):
+        matches = [match for match in found if name in gold or knowledge.entities[match.entity].id != hidden[name]]
+        _, evidence, rows = examiner.examine(query, matches)
+        cited = [each for match, each in zip(matches, evidence, strict=True) if match.entity >= len(knowledge)]
         # The gold has no id for a record that the registry only cites, so it cannot say whether that one is meant.
-        if not id and any(each.alias_covered > 0.8 for each in cited):
-            continue
-        rows.append(examined.rows)
-        name_of += [number] * len(matches)
-        right += [knowledge.entities[match.entity] is knowledge.current(id) for match in matches]
-    return np.concatenate(rows), np.array(name_of), np.array(right)
+        if id or not any(each.alias_covered > 0.8 for each in cited):
+            yield rows, [knowledge.entities[match.entity] is knowledge.current(id) for match in matches]
+
+
+def small_registries(knowledge: KnowledgeBase, gold: Mapping[str, str]) -> Iterator[Example]:
+    """Examples from short lists like a team's own, where a name has few rivals: gold names, and the records' own."""
+    chance, ids = random.Random(0), sorted({id for id in gold.values() if knowledge.current(id) and id in knowledge})
+    for size in SMALL_REGISTRIES:
+        small = KnowledgeBase(knowledge[id]._replace(edges=()) for id in chance.sample(ids, size))
+        own = [(bare_name(each, chance.choice(each.names + each.acronyms)), each.id) for each in small]
+        labels = {name: id for name, id in gold.items() if id in small} | dict(own)
+        others = dict.fromkeys(chance.sample(sorted(gold), 2 * size), "")
+        yield from examples(AliasIndex.build(small), others | labels, {})
+
+
+def train(index: AliasIndex, gold: Mapping[str, str]) -> Scorer:
+    taught = own_names(index) | famous_acronyms(index) | dict(gold)
+    rows, right = zip(*examples(index, taught, strangers(index)), *small_registries(index.knowledge, gold), strict=True)
+    name_of = np.repeat(np.arange(len(rows)), [len(each) for each in rows])
+    with threadpool_limits(1):
+        return Scorer.fit(np.concatenate(rows), name_of, np.concatenate(right).astype(bool))
 
 
 def main() -> None:
@@ -78,9 +112,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder that holds registry/")
     data = parser.parse_args().data
     index = AliasIndex.build(read_registry(data / "registry/ror-data.zip"))
-    with threadpool_limits(1):
-        scorer = Scorer.fit(*examples(index, funder_gold(data, "dev")))
-    MODEL_FILE.write_text(scorer.to_json(), encoding="utf-8")
+    MODEL_FILE.write_text(train(index, funder_gold(data, "dev")).to_json(), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from sparse_dot_topn import sp_matmul_topn
 
 from linking.names.countries import MARK
 from linking.names.normalise import split_words
+from linking.names.words import word_statistics
 from linking.registry.knowledge import KnowledgeBase
 from linking.registry.wording import Words, bare_name, letters_of, parts_of, repaired, stem, words_of
 
@@ -26,6 +27,8 @@ _MOST_POPULAR_NAMESAKES = 8
 _NEAREST_ALIASES = 40
 # A term of more aliases than this finds little and costs most of the time. It still counts in a name's length.
 _COMMON_TERM = 1500
+_LARGE_REGISTRY = 10_000
+_PROMINENT = 1.5
 _LONGEST_SPAN = 14
 _SHORTEST_MENDED = 5
 
@@ -83,9 +86,11 @@ class AliasIndex:
         for alias, owner in zip(aliases, owners, strict=True):
             self._exact[alias].append(owner)
             self.aliases_of[owner].append(alias)
-        # A record's standing among those of its own registry, whatever popularity is counted in.
+        # A record's standing in its own registry, whatever popularity is counted in. A short list was chosen for its
+        # purpose, so all on it stand high.
         fame = np.array(self.fame or [0.0])
-        self.standing = np.clip((fame - fame.mean()) / fame.std(), -2, 4) if fame.std() > 1e-6 else np.ones(len(fame))
+        trust = min(1, len(fame) / _LARGE_REGISTRY) * (fame.std() > 1e-6)
+        self.standing = trust * np.clip((fame - fame.mean()) / (fame.std() + 1e-9), -2, 4) + (1 - trust) * _PROMINENT
         self.counts = Counter(" ".join(aliases).split())
         holders = np.bincount(terms.indices, minlength=COLUMNS)
         self._idf = np.log((len(aliases) + 1000) / (holders + 1)).astype(np.float32)
@@ -126,7 +131,10 @@ class AliasIndex:
 
     def rarity(self, word: str) -> float:
         """From 1 for a word of no alias towards 0. A small registry is judged as if it were part of a large one."""
-        return 1 - math.log1p(self.counts.get(word, 0)) / math.log(max(len(self.aliases), 100_000))
+        count = self.counts.get(word, 0)
+        if len(self.knowledge) < _LARGE_REGISTRY:
+            count += word_statistics().counts.get(word, 0)
+        return 1 - math.log1p(count) / math.log(max(len(self.aliases), 100_000))
 
     def _unit_rows(self, terms: csr_array) -> csr_array:
         weighted = csr_array((self._idf[terms.indices], terms.indices.copy(), terms.indptr.copy()), shape=terms.shape)
@@ -134,7 +142,12 @@ class AliasIndex:
         return weighted
 
     def _mend(self, word: str) -> str:
-        if word in self.counts or len(word) < _SHORTEST_MENDED or word.startswith(MARK):
+        if (
+            word in self.counts
+            or word in word_statistics().counts
+            or len(word) < _SHORTEST_MENDED
+            or word.startswith(MARK)
+        ):
             return word
         near = extractOne(word, self._spellings.get((word[0], len(word)), ()), scorer=OSA.distance, score_cutoff=1)
         return near[0] if near else word

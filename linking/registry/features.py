@@ -12,6 +12,7 @@ from rapidfuzz import fuzz
 from linking.names.countries import MARK
 from linking.names.words import AWARD_WORDS, KINDS, UNIT_WORDS
 from linking.registry.candidates import AliasIndex, Match, Query
+from linking.registry.hierarchy import GOVERNMENTS
 from linking.registry.wording import Words, bare_name, is_variant, letters_of, stem, words_of
 
 EQUAL_FIT = 0.05
@@ -84,6 +85,8 @@ class Evidence(NamedTuple):
     verbatim: float
     verbatim_main_name: float
     rarest_beyond_scheme: float
+    extra_foundation: float
+    ministry: float
 
     @property
     def fit(self) -> float:
@@ -97,8 +100,13 @@ class Evidence(NamedTuple):
         # Brands are often one letter apart.
         if self.alias_length == 0 and (self.mended or self.variant_weight):
             return False
-        is_unit = (self.education or self.government) and self.holds_alias and self.alias_length > 0 and self.ends_name
-        return bool(is_unit) or self.rarest_beyond_scheme < _TELLING_WORD
+        # A registry lists acquired brands among their owner's aliases.
+        if self.company and (self.extra_foundation or not (self.main_name_covered or self.has_acronym)):
+            return False
+        has_units = self.education or (self.government and not self.ministry)
+        if has_units and self.holds_alias and self.alias_length > 0 and self.ends_name:
+            return True
+        return self.rarest_beyond_scheme < _TELLING_WORD and not self.extra_place
 
 
 class Examined(NamedTuple):
@@ -257,6 +265,8 @@ class Examiner:
             extra_before=start > 0 and words[start - 1] in unexplained and words[start - 1] in part,
             extra_after=end < len(words) and words[end] in unexplained and words[end] in part,
             standing=self._index.standing[match.entity],
+            extra_foundation="foundation" in unexplained,
+            ministry=not GOVERNMENTS.isdisjoint(alias),
             verbatim=query.letters in profile.letters,
             verbatim_main_name=query.letters == profile.letters[0],
             rarest_beyond_scheme=max([rarity[word] for word in unexplained if word not in _SCHEME_WORDS], default=0),

@@ -66,7 +66,7 @@ def regroup(
         members[int(grouping.group[name])].append(name)
     unusable = pool.placeholders | pool.likely_joint
     beliefs = [_Belief() if skip else _belief(link, organisation) for link, skip in zip(links, unusable, strict=True)]
-    pieces = [piece for names in members.values() for piece in _pieces(names, beliefs, uses, knowledge)]
+    pieces = [piece for names in members.values() for piece in _pieces(pool, names, beliefs, uses, knowledge)]
     position = np.argsort(order)
     heads: dict[str, list[tuple[int, set[str]]]] = defaultdict(list)
     group = np.arange(len(pool))
@@ -101,7 +101,7 @@ def _belief(link: Linked, organisation: Callable[[str], Entity]) -> _Belief:
 
 
 def _pieces(
-    names: list[int], beliefs: list[_Belief], uses: Sequence[int], knowledge: KnowledgeBase
+    pool: Pool, names: list[int], beliefs: list[_Belief], uses: Sequence[int], knowledge: KnowledgeBase
 ) -> list[tuple[str, list[int]]]:
     """One group's names by organisation. A blank id stands for one that the registry does not know."""
     votes = Counter[str]()
@@ -118,7 +118,13 @@ def _pieces(
     pieces = defaultdict(list)
     for name in names:
         id, score, possible = beliefs[name]
-        parts = score >= _SURE_TO_PART and main not in possible and not may_belong(knowledge[id], knowledge[main])
+        # An acronym may have a meaning that the registry lacks, and that its group shows.
+        parts = (
+            " " in pool.names[name]
+            and score >= _SURE_TO_PART
+            and main not in possible
+            and not may_belong(knowledge[id], knowledge[main])
+        )
         pieces[id if parts else main].append(name)
     return list(pieces.items())
 

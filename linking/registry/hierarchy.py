@@ -3,9 +3,7 @@
 from linking.registry.knowledge import CITED, Entity, KnowledgeBase
 from linking.registry.wording import bare_name, words_of
 
-_GOVERNMENTS = frozenset(
-    words_of("ministry department government governo gobierno secretaria commission union nations")
-)
+GOVERNMENTS = frozenset(words_of("ministry department government governo gobierno secretaria commission union nations"))
 _UNITS = frozenset(words_of("branch center directorate division institute laboratory library office program unit"))
 _SELF_STANDING = frozenset(words_of("agency administration authority council foundation hospital university trust"))
 
@@ -21,7 +19,7 @@ def is_sub_unit(child: Entity, parent: Entity) -> bool:
         return False
     if "education" in child.types:
         return "education" in parent.types and "university" in above and own[:1] in (("school",), ("faculty",))
-    if not _GOVERNMENTS.isdisjoint(above) or "system" in above or "healthcare" in child.types:
+    if not GOVERNMENTS.isdisjoint(above) or "system" in above or "healthcare" in child.types:
         return False
     carries_name = set(above) <= set(own) or not set(parent.acronyms).isdisjoint(child.name.split())
     is_public = "government" in parent.types or (parent.status == CITED and "office" in above)

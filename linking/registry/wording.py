@@ -63,4 +63,4 @@ def parts_of(name: str) -> list[str]:
 
 def letters_of(text: str) -> str:
     """The form in which acronyms are compared, and names that should be the same letter for letter."""
-    return "".join(split_words(text.removeprefix("The "))).upper()
+    return "".join(split_words(text.upper().removeprefix("THE "))).upper()
