@@ -5,6 +5,7 @@ description, its names and those of its neighbours in the graph. The constants w
 """
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, lru_cache
@@ -14,7 +15,7 @@ from linking.names.countries import MARK
 from linking.names.normalise import split_words
 from linking.registry.graph import Graph
 from linking.registry.knowledge import Entity, KnowledgeBase
-from linking.registry.wording import words_of
+from linking.registry.wording import Words, words_of
 
 Weights = dict[str, float]
 
@@ -31,8 +32,11 @@ _MOST_EXAMPLES = 200
 # Characters kept on either side of a name. A long statement is mostly about other organisations.
 _REACH = 2500
 _PLACE_REACH = 40
+_BEFORE = re.compile(r"[\w' ’]*$")
+# The place must end its phrase: in "MRC, Canadian Cancer Society" it belongs to the next name.
+_AFTER = re.compile(r"[ ,(]+((?:\w\.\w\.|[\w ])+?)(?:[,;.()]| and | for |$)")
 # Set by judgement: no labelled data has places in contexts.
-_PLACE_NEARBY, _PLACE_ELSEWHERE = 4.0, 1.0
+_PLACE_ATTACHED, _PLACE_ELSEWHERE = 8.0, 0.7
 
 
 def _around(name: str, context: str, reach: int) -> str:
@@ -57,6 +61,16 @@ def _adjacent(names: Iterable[str], context: str) -> set[str]:
             )
             found.update(before, after, [f"<{word}" for word in before[-1:]], [f">{word}" for word in after[:1]])
     return found
+
+
+def _attached(name: str, context: str) -> list[Words]:
+    """What may be the name's own place: the words just before it, or the phrase after it."""
+    before, found, after = context.partition(name)
+    if not found:
+        return []
+    ahead, behind = _BEFORE.search(before[-_PLACE_REACH:]), _AFTER.match(after[:_PLACE_REACH])
+    last = words_of(ahead[0].rpartition(" and ")[2]) if ahead else ()
+    return [last[-1:], last[-2:], words_of(behind[1]) if behind else ()]
 
 
 class Descriptions:
@@ -166,12 +180,11 @@ class ContextModel:
         """Log-odds for each entity whose country, city or region the context gives, above all beside the name."""
         if not any(entity.country or entity.places for entity in entities):
             return [0.0] * len(entities)
-        near = self._words(_around(name, context, _PLACE_REACH)).keys() if name in context else set()
+        attached, named = _attached(name, context), set(words_of(name))
         anywhere = self._words(_around(name, context, _REACH)).keys()
         odds = []
         for entity in entities:
-            own = [{MARK + entity.country}, *(set(words_of(place)) for place in entity.places)]
-            own = [place for place in own if not place <= set(words_of(name))]
-            nearby, elsewhere = (any(place <= words for place in own) for words in (near, anywhere))
-            odds.append(_PLACE_NEARBY if nearby else _PLACE_ELSEWHERE if elsewhere else 0.0)
+            own = [place for place in [(MARK + entity.country,), *map(words_of, entity.places)] if set(place) - named]
+            elsewhere = any(set(place) <= anywhere for place in own)
+            odds.append(_PLACE_ATTACHED if any(place in attached for place in own) else _PLACE_ELSEWHERE * elsewhere)
         return odds

@@ -57,8 +57,12 @@ def test_a_place_in_the_context_decides(linker):
     assert [link.id for link in linker.link([Mention("TRC", each) for each in contexts])] == ["trc-ke", "trc-gb"]
 
 
+def test_a_place_that_belongs_to_the_next_name_does_not(linker):
+    assert linker.link([Mention("TRC", "Funded by TRC, Kenya Tea Board and the UK Tea Board.")])[0].id is None
+
+
 def test_confirmed_contexts_teach_it(linker):
-    confirmed = [("trc-ke", "TRC paid for malaria bednet trials"), ("trc-gb", "TRC paid for leprosy archives")] * 5
+    confirmed = [("trc-ke", "TRC paid for malaria bednet trials"), ("trc-gb", "TRC paid for leprosy archives")] * 20
     mentions = [Mention("TRC", "Malaria bednet work for TRC"), Mention("TRC", "The leprosy archives of TRC")]
     links = linker.link(mentions, [*confirmed, ("gone", "TRC")])
     assert [link.id for link in links] == ["trc-ke", "trc-gb"]
