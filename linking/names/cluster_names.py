@@ -52,7 +52,7 @@ def cluster_names(
     if method == "thesis":
         groups = thesis.group_names(pool, uses=pool_uses, types=pool_types)
     else:
-        grouping = group_names(pool, Linker.shipped(), uses=pool_uses, types=pool_types)
+        grouping = group_names(pool, Linker.shipped(), uses=pool_uses, types=pool_types, for_review=False)
         if registry:
             links, knowledge = registry.link([Mention(name) for name in pool.names]), registry.knowledge
             grouping = regroup(pool, grouping, links, knowledge, uses=pool_uses, types=pool_types)

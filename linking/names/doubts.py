@@ -63,7 +63,7 @@ def levels(anchor: int, known: Mapping[int, Known]) -> dict[int, float]:
 
     def ascent(name: int) -> dict[int, float]:
         weakest = {name: 1.0}
-        while name in known and (parent := known[name].joined_to) in known:
+        while name in known and (parent := known[name].joined_to) is not None and parent in known:
             weakest[parent], name = min(weakest[name], known[name].level), parent
         return weakest
 

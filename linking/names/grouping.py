@@ -65,8 +65,12 @@ def group_names(
     linkage: str = "average",
     evidence: Iterable[tuple[int, int, float]] = (),
     progress: Progress | None = None,
+    for_review: bool = True,
 ) -> Grouping:
-    """`evidence` gives pairs a least probability. `progress` gets a stage and the share of the whole job done."""
+    """`evidence` gives pairs a least probability. `progress` gets a stage and the share of the whole job done.
+
+    Without `for_review`, the groups are the same, but the tree ends at the thresholds and there are no neighbours.
+    """
     report = progress or (lambda stage, fraction: None)
     least = {**DEFAULT_THRESHOLDS, **(thresholds or {})}
     compared = _score(pool, linker, evidence, report)
@@ -86,9 +90,11 @@ def group_names(
     )
     tree.merge_down_to(lambda key: least.get(key, least[""]), lambda: report("Clustering", 0.85))
     group = by_precedence[[tree.representative(each) for each in item.tolist()]]
-    tree.merge_down_to(lambda key: TREE_FLOOR, lambda: report("Clustering", 0.9))
+    neighbours: list[list[tuple[int, float]]] = [[] for _ in pool.names]
+    if for_review:
+        tree.merge_down_to(lambda key: TREE_FLOOR, lambda: report("Clustering", 0.9))
+        neighbours = _neighbours(pool, group, (left, right, probability))
     parent = np.array(tree.joined_to, dtype=np.intp)[item]
-    neighbours = _neighbours(pool, group, (left, right, probability))
     report("Clustering", 1)
     return Grouping(group, np.where(parent < 0, -1, by_precedence[parent]), np.array(tree.level)[item], neighbours)
 

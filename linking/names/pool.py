@@ -48,6 +48,7 @@ def _strings(texts: Sequence[str]) -> NDArray[np.object_]:
 class Pool:
     def __init__(self, names: Sequence[str]) -> None:
         self.names = list(names)
+        self._holders: dict[frozenset[str], NDArray[np.bool_]] = {}
         self.typed_words = [split_words(name) for name in self.names]
         self.tokens = [[expand(word) for word in words] for words in self.typed_words]
         self._speller = Speller(self.tokens)
@@ -260,7 +261,9 @@ class Pool:
         return self.kinds.matrix @ self.kinds.per_item(lambda kind: kind != "company") > 0
 
     def holds_any(self, words: frozenset[str]) -> NDArray[np.bool_]:
-        return np.fromiter((not words.isdisjoint(core) for core in self.cores), dtype=bool)
+        if words not in self._holders:
+            self._holders[words] = np.fromiter((not words.isdisjoint(core) for core in self.cores), dtype=bool)
+        return self._holders[words]
 
     @cached_property
     def institutional(self) -> NDArray[np.bool_]:
