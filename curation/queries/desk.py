@@ -14,6 +14,7 @@ from curation.queries.codebook import surviving_ids
 from curation.queries.practice import Exercise
 from curation.queries.search import matching_names
 from curation.queries.suggestions import suggestions_for
+from linking.text.acronyms import without_acronyms
 from linking.text.authors import AuthorList, Mention
 
 NAMES_OFFERED = 6
@@ -43,7 +44,7 @@ def describe(article: Article) -> dict[str, Any]:
 @lru_cache(maxsize=64)
 def _find_authors(statement: str, names: tuple[str, ...]) -> tuple[list[tuple[str, list[str]]], list[Mention]]:
     finder = AuthorList(names)
-    return finder.search_keys(), finder.mentions(statement)
+    return finder.search_keys(), without_acronyms(statement, finder.mentions(statement))
 
 
 def read_ahead(user: User) -> None:
