@@ -90,8 +90,11 @@ def likely_next(user: User, count: int) -> list[int]:
 def sees_suggestions(user: User, article: Article) -> bool:
     """With "one", an article always keeps an unassisted coding, and the quicker coder is not always the one helped."""
     setting = article.batch.suggestions if article.batch else Batch.Suggestions.NOBODY
-    if setting != Batch.Suggestions.ONE:
-        return setting == Batch.Suggestions.BOTH
+    if setting == Batch.Suggestions.NOBODY:
+        return False
+    if setting == Batch.Suggestions.BOTH:
+        # Where the model is the other coder, its suggestions are that coder's blind coding.
+        return not submitted().filter(article=article, coder__is_model=True).exists()
     if article.desk_only:
         return (article.pk + user.pk) % 2 == 0
     others = [

@@ -67,6 +67,12 @@ def test_the_model_never_closes_an_article_alone(batch, admin, run):
     assert not visible_names().exists()
 
 
+def test_the_models_coding_is_never_shown_as_suggestions(batch, coder, admin, run):
+    run("model coding", batch=batch.pk)
+    change_batch(admin, batch.pk, version_of(batch), Rules("Spring", suggestions="both"))
+    assert screen(client_of(coder))["suggested"] == []
+
+
 def test_the_model_keeps_off_articles_coded_with_its_help(batch, coder, admin, run):
     Coding.objects.filter(pk=store(coder, "A1", "Zorvane").pk).update(assisted=True)
     assert "coded 1 article " in run("model coding", batch=batch.pk).outcome
