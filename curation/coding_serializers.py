@@ -33,4 +33,4 @@ class Draft(OnArticle):
     supersedes = IntegerField(allow_null=True, **_ID)
     seen = ListField(child=CharField(allow_blank=True))
     version = CharField(max_length=60)
-    draft = DictField()
+    draft = DictField(allow_null=True)

@@ -12,6 +12,7 @@ from curation.actions.store_coding import store_coding, write_coding
 from curation.actions.writing import require_role, study_transaction
 from curation.errors import Refused, Stale
 from curation.models import Assignment, Coding, Role, User
+from curation.queries.assignment import OPEN, is_open_to
 from curation.queries.visible import own_codings, practice_codings
 
 
@@ -80,9 +81,12 @@ def skip(gesture: Gesture, article_id: int, reason: str) -> Assignment:
 
 
 def save_draft(
-    user: User, article_id: int, supersedes: int | None, seen: Sequence[str], version: str, draft: dict[str, Any]
-) -> None:
-    """`seen` holds the versions that this draft builds on: several, when an answer to a save was lost."""
+    user: User, article_id: int, supersedes: int | None, seen: Sequence[str], version: str, draft: dict[str, Any] | None
+) -> bool:
+    """Returns False if the person's place on the article has gone to someone else. The draft is kept either way.
+
+    `seen` holds the versions that this draft builds on: several, when an answer to a save was lost.
+    """
     require_role(user, Role.CODER)
     with study_transaction():
         assignment = _assignment(user, article_id)
@@ -90,9 +94,14 @@ def save_draft(
         if assignment.draft_version not in ("", version, *seen):
             raise DraftChanged(assignment)
         held, now = assignment.held_until, timezone.now()
-        # A place that has lapsed may be someone else's by now.
-        held = now + STARTED if held and held > now else held
-        _change(assignment, draft=draft, draft_version=version, held_until=held)
+        # A page that was left overnight has lost its place, and takes it again if it is still free.
+        if held and ((held > now and assignment.article.status == OPEN) or is_open_to(user, article_id)):
+            _change(assignment, held_until=now + STARTED)
+            lost = False
+        else:
+            lost = held is not None
+        _change(assignment, draft=draft, draft_version="" if draft is None else version)
+        return not lost
 
 
 def _assignment(user: User, article_id: int) -> Assignment:

@@ -130,8 +130,9 @@ def _skip(gesture: Gesture, **given: Any) -> dict[str, Any]:
 
 
 def _save_draft(gesture: Gesture, **given: Any) -> dict[str, Any]:
-    code.save_draft(gesture.user, **given)
-    return {}
+    if code.save_draft(gesture.user, **given):
+        return {}
+    return {"warning": "This article now has all the coders it needs. You can still submit it, or skip it."}
 
 
 routes = [

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from curation.actions.batches import Rules, create_batch
 from curation.models import Assignment, Coding, Relation
-from tests.curation.desk import article, load_articles, store
+from tests.curation.desk import article, entry, load_articles, store
 
 # Invented, with the shape of the thesis's Table 3-1: four authors, four types, five names and 14 relations.
 STATEMENT = (
@@ -185,6 +185,24 @@ def test_nothing_declared_is_one_key_and_can_be_corrected(desk):
     hands.fill("", "equity", "")
     hands.press("Control+Enter")
     assert stored(page) == {(A, "Consultant", "Marvane"), (A, "Equity", "Marvane")}
+
+
+def test_a_correction_that_was_left_says_so_and_can_be_reverted(desk, coder, live_server):
+    page, hands = desk()
+    store(coder, "T1", entry("T1", "Marvane", author=A))
+    page.goto(f"{live_server.url}/code/?article={article('T1').pk}")
+    expect(page.locator("#tally")).to_have_text("1 relation")
+    expect(page.locator("#revert")).to_be_hidden()
+    hands.press("x")
+    saved(page)
+    page.reload()
+    expect(page.locator("#revert")).to_be_visible()
+    hands.press("r")
+    expect(page.locator("#tally")).to_have_text("1 relation")
+    saved(page)
+    assert not Assignment.objects.filter(draft__isnull=False).exists()
+    hands.press("u")
+    expect(page.locator("#tally")).to_have_text("0 relations")
 
 
 def test_a_draft_survives_a_lost_connection_a_reload_and_another_browser(desk):

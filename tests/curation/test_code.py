@@ -1,6 +1,7 @@
 """What the Code screen sends: codings, drafts and skips."""
 
 import pytest
+from django.utils import timezone
 
 from curation.models import Assignment, Code, Coding
 from tests.curation.desk import article, client_of, entry, load_articles, save_draft, screen, skip, store, submit
@@ -93,3 +94,38 @@ def test_home_offers_coding_first(client):
         submit(client, screen(client), seconds=75)
     home = client.get("/").text
     assert "Next: code" not in home and "1 min 15 s" in home and screen(client) is None
+
+
+@pytest.mark.parametrize(
+    ("statement", "underlined"),
+    [
+        ("RP is an Institute (UK) Scientist, and studies AIDS.", ["RP"]),
+        ("The UK Council paid Zorvane, Bethesda, MD; the MD trial; and RP.", ["RP"]),
+        ("UK has shares. MD and UK: none. Funded by Zorvane (MD).", ["UK", "MD", "UK", "MD"]),
+        ("Besides Zorvane, MD advised U.K. on it.", ["MD", "U.K."]),
+    ],
+)
+def test_an_acronym_is_not_underlined_as_an_author(tmp_path, coder, statement, underlined):
+    load_articles(tmp_path, "A", statement, ("Pell, R.", "Kent, U.", "Dunn, M.", "Stone, A.I.D."))
+    assert [statement[start:end] for start, end, _ in screen(client_of(coder))["mentions"]] == underlined
+
+
+def test_work_on_a_page_left_overnight_takes_its_place_again_or_says_that_it_is_gone(client, other_coder, admin):
+    data, own = screen(client), Assignment.objects.filter(coder__username="coder")
+    store(admin, "A")
+    own.update(held_until=timezone.now())
+    assert save_draft(client, data, {"n": 1}).json() == {}
+    assert screen(client_of(other_coder))["article"] == article("B").pk
+
+    own.update(held_until=timezone.now())
+    store(other_coder, "A")
+    assert "all the coders it needs" in save_draft(client, data, {"n": 2}).json()["warning"]
+    assert own.get().draft == {"n": 2}
+
+
+def test_a_correction_that_is_taken_back_leaves_no_draft(client):
+    submit(client, screen(client), entry("A", "Zorvane"))
+    data = screen(client, article=article("A").pk)
+    assert save_draft(client, data, {"n": 1}).json() == save_draft(client, data, None, "v2", ["v1"]).json() == {}
+    assert "Drafts and skipped" not in client.get("/code/mine/").text
+    assert save_draft(client, data, {"n": 2}, "other window", ["v1"]).status_code == 200

@@ -35,6 +35,7 @@ function paint() {
     paintRows(one("#suggested"), waiting(), article, "#suggested-row");
     one("#suggestions").hidden = !waiting().length;
     one("#nothing-yet").hidden = groups.length + waiting().length > 0;
+    one("#revert").hidden = !data.supersedes || !draft.differs("groups");
     const spans = spansOf(groups);
     one("#tally").textContent = counted(spans.length, "relation");
     mark("coded", spans);
@@ -139,6 +140,7 @@ const actions = {
     focus("who");
   },
   remove: (row) => revise(row, { groups: draft.state.groups.filter((group) => group.id !== row.dataset.item) }),
+  revert: () => revise(null, { groups: structuredClone(draft.fresh.groups), entry: emptyEntry() }),
   accept: (row, event) => answer(row, event.shiftKey ? waiting() : [groupOf(row)], true),
   acceptAll: () => answer(null, waiting(), true),
   dismiss: (row) => answer(row, [groupOf(row)], false),

@@ -22,17 +22,21 @@ export class Draft {
   #sending = false;
   #unsent = false;
   #finished = false;
+  #warned = false;
 
   // `seen` lists the server's versions that this draft builds on.
   constructor(data, fresh, onReplaced) {
     this.data = data;
     this.onReplaced = onReplaced;
+    this.fresh = structuredClone(fresh);
     this.key = `${PREFIX}${data.article}:${data.action}`;
     const local = JSON.parse(localStorage.getItem(this.key));
     this.state = { ...fresh, ...(local?.state ?? data.draft) };
     this.seen = local?.seen ?? [data.draft_version];
     if (local) this.save();
   }
+
+  differs = (part) => JSON.stringify(this.state[part]) !== JSON.stringify(this.fresh[part]);
 
   // Call before a change that `u` can take back.
   remember() {
@@ -73,12 +77,16 @@ export class Draft {
       const version = newId();
       this.seen = [...this.seen.slice(0, 1), ...this.seen.slice(1).slice(-500), version];
       this.#keepHere();
-      const fields = { article_id: this.data.article, supersedes: this.data.supersedes, seen: this.seen, version, draft: this.state };
+      // A correction that changes nothing is no unfinished work.
+      const draft = this.data.supersedes && !["groups", "entry", "fields"].some(this.differs) ? null : this.state;
+      const fields = { article_id: this.data.article, supersedes: this.data.supersedes, seen: this.seen, version, draft };
       const response = await post("/code/draft/", { user, key: version, fields }).catch(() => null);
       const reply = await response?.json().catch(() => null);
       if (this.#finished) break;
       if (reply && response.ok) {
         [this.seen, failures] = [[version], 0];
+        if (reply.warning && !this.#warned) toast(reply.warning, { error: true });
+        this.#warned = Boolean(reply.warning);
         if (this.#unsent) continue;
         localStorage.removeItem(this.key);
         showState("saved", "Saved");
