@@ -28,7 +28,7 @@ class Families:
             if id in lines:
                 by_top[lines[id][-1]].append((cluster, lines[id], name))
 
-        heads, parents = {}, {}
+        heads, parents = dict[int, int](), {}
         for members in by_top.values():
             if len(members) > 1:
                 parent = next(id for id in members[0][1] if all(id in line for _, line, _ in members))

@@ -54,7 +54,7 @@ def suggestions(name: Name) -> dict[int, Suggestion]:
     for article, id, score, reasons in stored:
         if record := records.get(current.get(id, "")):
             cluster = next(iter(linked[record.identifier]), None)
-            target = cluster and (name.pk if cluster.pk == name.cluster_id else cluster.anchor_id)
+            target = None if cluster is None else name.pk if cluster.pk == name.cluster_id else cluster.anchor_id
             found[article] = Suggestion(record, score, reasons, cluster, target)
     return found
 
