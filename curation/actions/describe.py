@@ -8,14 +8,12 @@ from curation.actions.recount import leading
 from curation.models import Cluster, Decision, Placement
 from curation.queries.codebook import merged_type_keys
 from curation.queries.region import Region
-from curation.queries.registry import current_ids, has_registry, pooled
+from curation.queries.registry import SURE_TO_LINK, current_ids, has_registry, pooled
 from linking.names.types import likeliest_type
 
 Kind, Link = Decision.Kind, Cluster.Link
 # A lone name is worth a person's look when another is at least this likely to be the same organisation.
 WORTH_A_LOOK = 0.3
-# A wrong id is worse than none.
-SURE_TO_LINK = 0.7
 
 
 class StoredName(NamedTuple):
@@ -85,7 +83,10 @@ def _links(
     if not has_registry():
         return [("", "")] * len(groups)
     placements = Placement.objects.filter(run_id=region.run_id or 0, name_id__among=names)
-    guesses = dict(placements.values_list("name_id", "records"))
+    rows = list(placements.values_list("name_id", "records", "suspected_mark"))
+    guesses = {name: records for name, records, _ in rows}
+    # "Pharmacia/Pfizer" resembles a record, and is not it.
+    seem_joint = {name for name, _, mark in rows if mark == "joint"}
     links = []
     for index, group in enumerate(groups):
         if group[0] in set_aside:
@@ -94,7 +95,7 @@ def _links(
             links.append((Link.CONFIRMED if chosen else Link.ABSENT, chosen))
         else:
             best = pooled((guesses.get(name, ()), names[name].uses) for name in group)
-            sure = best and best[0].score >= SURE_TO_LINK
+            sure = best and best[0].score >= SURE_TO_LINK and group[0] not in seem_joint
             links.append((Link.AUTOMATIC, best[0].record) if sure else (Link.DOUBTFUL, ""))
     current = current_ids({id for _, id in links if id}) | {"": ""}
 

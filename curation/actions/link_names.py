@@ -5,25 +5,29 @@ stay what the model found without people.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
+from django.conf import settings
+
 from curation.errors import Refused
-from curation.models import Article, Cluster, Name, RegistryIndex
+from curation.models import Article, Cluster, Name, Placement, RegistryIndex, Run
 from curation.queries.crediting import Crediting
 from curation.queries.linker import StudyNames
-from curation.queries.registry import Guess
+from curation.queries.registry import SUB_UNITS, Guess
 from curation.queries.visible import visible_names, visible_relations
 from linking.names.grouping import Grouping
 from linking.registry.grouping import regroup, type_probabilities
 from linking.registry.hierarchy import organisation_of
 from linking.registry.knowledge import BadRegistry
-from linking.registry.linker import Mention, RegistryLinker
+from linking.registry.linker import Candidate, Linked, Mention, RegistryLinker
 from linking.text.sentences import Statement
 
-_WORTH_KEEPING = 0.02
+_WORTH_KEEPING = 0.01
 _SURE_OF_TYPE = 0.7
+# A second record this likely makes a name worth reading in context before anyone has marked it.
+_RIVAL = 0.2
 # Articles from which the context model learns of one record. More would cost time and add little.
 _LESSONS = 50
 
@@ -36,7 +40,11 @@ class NameLinks:
         except BadRegistry as error:
             raise Refused(str(error)) from error
         self.names, self.knowledge = names, self.linker.knowledge
-        self.links = self.linker.link([Mention(name) for name in names.pool.names])
+        known = _stored(registry_id)
+        new = {name: Mention(text) for name, text in zip(names.ids, names.pool.names, strict=True) if name not in known}
+        for name, link in zip(new, self.linker.link(list(new.values())), strict=True):
+            known[name] = link._replace(candidates=_likely(link.candidates), cited=_likely(link.cited))
+        self.links = [known[name] for name in names.ids]
 
     def regrouped(self, grouping: Grouping) -> Grouping:
         names = self.names
@@ -44,14 +52,17 @@ class NameLinks:
 
     def guesses(self) -> list[list[Guess]]:
         organisation = cache(lambda id: organisation_of(self.knowledge, id).id)
-        return [
-            [
-                Guess(each.id, round(each.score, 3), organisation(each.id), each.reasons)
-                for each in link.candidates
-                if each.score >= _WORTH_KEEPING
-            ]
-            for link in self.links
-        ]
+
+        def of(link: Linked) -> Iterator[Guess]:
+            for each in link.candidates:
+                whole = organisation(each.id)
+                yield Guess(each.id, each.score, whole if whole in self.knowledge else each.id, each.reasons)
+            # A sub-unit that the registry only cites still speaks for its organisation.
+            for each in link.cited:
+                if (whole := organisation(each.id)) in self.knowledge:
+                    yield Guess(whole, each.score, whole, [SUB_UNITS])
+
+        return [list(of(link)) for link in self.links]
 
     def types(self, by_name: list[dict[str, float]]) -> list[dict[str, float]]:
         """A linked name takes its organisation's likely types. A person's answer outranks the model's link."""
@@ -69,6 +80,7 @@ class NameLinks:
         names = self.names
         ambiguous = set(visible_names().filter(mark=Name.Mark.AMBIGUOUS).values_list("id", flat=True))
         ambiguous |= {name for name, seems in zip(names.ids, names.pool.likely_ambiguous, strict=True) if seems}
+        ambiguous |= {name for name, link in zip(names.ids, self.links, strict=True) if _is_torn(link)}
         ambiguous = {name for name in ambiguous if name in names.index and self.links[names.index[name]].candidates}
         if not ambiguous:
             return {}
@@ -100,6 +112,24 @@ class NameLinks:
     def _context(self, statement: Statement, name: int) -> str:
         found = statement.passage(self.names.pool.names[self.names.index[name]], "")
         return statement.text[found[0] : found[3]] if found else ""
+
+
+def _is_torn(link: Linked) -> bool:
+    return link.id is None and len(link.candidates) > 1 and link.candidates[1].score >= _RIVAL
+
+
+def _likely(candidates: Iterable[Sequence[Any]]) -> list[Candidate]:
+    """From the linker, or from the lists in which a run stores them."""
+    found = (Candidate(*each) for each in candidates)
+    return [each._replace(reasons=tuple(each.reasons)) for each in found if each.score >= _WORTH_KEEPING]
+
+
+def _stored(registry_id: int) -> dict[int, Linked]:
+    """Each name's link in the last run with this registry. It rests on the name alone, so it still holds."""
+    runs = Run.objects.filter(published=True, registry_id=registry_id, version=settings.VERSION)
+    placed = Placement.objects.filter(run_id=max(runs.values_list("id", flat=True), default=0))
+    rows = placed.values_list("name_id", "looked_up")
+    return {name: Linked(_likely(candidates), id, _likely(cited)) for name, (candidates, id, cited) in rows}
 
 
 def _lessons(used: dict[int, list[int]]) -> dict[int, list[tuple[int, str]]]:

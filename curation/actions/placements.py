@@ -23,6 +23,7 @@ FIELDS = [
     "types",
     "links",
     "suspected_mark",
+    "looked_up",
     "records",
     "meanings",
 ]
@@ -53,6 +54,7 @@ def placement_rows(
             types[index],
             [link._replace(other=ids[link.other]) for link in links[index]],
             "joint" if joint[index] else "ambiguous" if ambiguous[index] else "",
+            registry.links[index] if registry else [],
             guesses[index] if guesses else [],
             meanings.get(ids[index], []),
         )

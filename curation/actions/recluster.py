@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.conf import settings as django_settings
+
 from curation.actions import placements
 from curation.actions.link_names import NameLinks
 from curation.actions.propose_dyads import NewDyad, find_dyads
@@ -42,12 +44,14 @@ def recluster(execution: Execution) -> None:
     execution.progress("Weighing doubts", 0.75)
     links, wordings = cross_links(names.pool, linker, grouping, names.uses)
 
+    execution.progress("Suggesting types and meanings" if registry else "Suggesting types", 0.75)
     run = Run.objects.create(
         kind=Run.Kind.RECLUSTER,
         job=execution.job,
         data_version=study.data_version,
         linker=study.linker,
         registry_id=study.registry_id,
+        version=django_settings.VERSION,
         settings=settings,
         wordings=wordings,
     )

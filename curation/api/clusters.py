@@ -44,9 +44,6 @@ class ClusterLine(s.Serializer):
 
 
 class ClusterRow(ClusterLine):
-    registry_id = s.CharField(help_text="Its record in the study's registry, or blank.")
-    link = s.CharField(help_text="`automatic`, `confirmed`, `doubtful`, `absent`, `withdrawn` or blank.")
-    link_version = s.CharField(help_text="The `was` of a decision about its link.")
     names = prepared_rows(MemberRow, source="name_rows")
 
 

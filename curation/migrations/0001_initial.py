@@ -939,6 +939,7 @@ class Migration(migrations.Migration):
                 ("settings", models.JSONField(default=dict)),
                 ("wordings", models.JSONField(default=list)),
                 ("model", models.JSONField(null=True)),
+                ("version", models.CharField(blank=True, max_length=40)),
                 (
                     "job",
                     models.ForeignKey(
@@ -972,6 +973,7 @@ class Migration(migrations.Migration):
                 ("types", models.JSONField(default=dict)),
                 ("links", models.JSONField(default=list)),
                 ("suspected_mark", models.CharField(blank=True, max_length=20)),
+                ("looked_up", models.JSONField(default=list)),
                 ("records", models.JSONField(default=list)),
                 ("meanings", models.JSONField(default=list)),
                 (

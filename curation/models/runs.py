@@ -28,6 +28,8 @@ class Run(models.Model):
     # The retrain whose model a recluster used; None for the shipped one.
     linker = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
     registry = models.ForeignKey("Registry", models.PROTECT, null=True, related_name="+")
+    # Of the product. Another version may link the same name differently.
+    version = models.CharField(max_length=40, blank=True)
 
     def get_absolute_url(self) -> str:
         return reverse("job", args=[self.job_id])
@@ -52,6 +54,8 @@ class Placement(models.Model):
     links = models.JSONField(default=list)
     # The mark that the name seems to need, if any.
     suspected_mark = models.CharField(max_length=20, blank=True)
+    # The `linking.registry.linker.Linked` of the name alone, which the next run need not look up again.
+    looked_up = models.JSONField(default=list)
     # Each `queries.registry.Guess` at the record that it means.
     records = models.JSONField(default=list)
     # For an ambiguous name: an article's id, and the record, score and reasons that its context there suggests.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from curation.actions.recount import fold
 from curation.models import Article, Cluster, Name, Placement, RegistryRecord, Study
 from curation.queries.crediting import meanings
-from curation.queries.registry import current_ids, linked_clusters, records_by_id
+from curation.queries.registry import SURE_TO_LINK, current_ids, linked_clusters, records_by_id
 from curation.queries.sentences import Sentence, articles_using, sentence_of
 from curation.queries.visible import visible_names
 
@@ -16,7 +16,7 @@ class Suggestion(NamedTuple):
     record: RegistryRecord
     score: float
     reasons: list[str]
-    # The study's organisation that is linked to the record, and the name by which to assign it.
+    # The study's organisation that is linked to the record, and the name by which to assign it if that is safe.
     cluster: Cluster | None
     target: int | None
 
@@ -55,7 +55,7 @@ def suggestions(name: Name) -> dict[int, Suggestion]:
         if record := records.get(current.get(id, "")):
             cluster = next(iter(linked[record.identifier]), None)
             target = None if cluster is None else name.pk if cluster.pk == name.cluster_id else cluster.anchor_id
-            found[article] = Suggestion(record, score, reasons, cluster, target)
+            found[article] = Suggestion(record, score, reasons, cluster, target if score >= SURE_TO_LINK else None)
     return found
 
 

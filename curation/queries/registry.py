@@ -18,7 +18,11 @@ LISTS = {
     "withdrawn": (Link.WITHDRAWN,),
     "decided": (Link.CONFIRMED, Link.ABSENT),
 }
+# The linker's own `LEAST_SCORE`, whose module is too slow for a page to import.
+SURE_TO_LINK = 0.6
+SUB_UNITS = "Its sub-units are named"
 CANDIDATES_LISTED = 5
+_WORTH_SHOWING = 0.01
 _FOUND_LISTED = 10
 # A sub-unit stands for a cluster only if its names say little of the rest of the organisation.
 _MOSTLY = 0.8
@@ -71,7 +75,7 @@ def pooled(names: Iterable[tuple[Iterable[Sequence[Any]], int]]) -> list[Guess]:
         unit, mass = max(units.items(), key=lambda each: each[::-1])
         whole = sum(sorted(units.values()))
         record = unit if mass >= _MOSTLY * whole else organisation
-        reasons = strongest[record][1] if record in strongest else ["Its sub-units are named"]
+        reasons = strongest[record][1] if record in strongest else [SUB_UNITS]
         found.append(Guess(record, round(whole / max(total, 1), 4), organisation, reasons))
     return sorted(found, key=lambda guess: (-guess.score, guess.record))
 
@@ -89,7 +93,7 @@ def candidates(cluster: Cluster, study: Study) -> list[Option]:
     current = current_ids([guess.record for guess in guesses])
     best: dict[str, tuple[float | None, Sequence[str]]] = {}
     for guess in guesses:
-        if guess.record in current and len(best) < CANDIDATES_LISTED:
+        if guess.record in current and guess.score >= _WORTH_SHOWING and len(best) < CANDIDATES_LISTED:
             best.setdefault(current[guess.record], (guess.score, guess.reasons))
     if cluster.registry_id and cluster.link != Link.WITHDRAWN:
         best = {cluster.registry_id: (None, ())} | best

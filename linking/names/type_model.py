@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import Path
 
@@ -93,10 +93,15 @@ class TypeModel:
     def shipped() -> "TypeModel":
         return TypeModel(**json.loads(MODEL_FILE.read_text(encoding="utf-8")))
 
+    @cached_property
+    def _table(self) -> tuple[dict[str, int], np.ndarray]:
+        """Built once, since a registry's records are predicted one at a time."""
+        return {cue: column for column, cue in enumerate(self.weights)}, np.array(list(self.weights.values()))
+
     def predict(self, names: Sequence[str]) -> list[dict[str, float]]:
         """The probability of each likely type, for each name."""
-        matrix = cue_matrix(names, {cue: column for column, cue in enumerate(self.weights)})
-        probabilities = softmax(matrix @ np.array(list(self.weights.values())), axis=1).round(2)
+        columns, weights = self._table
+        probabilities = softmax(cue_matrix(names, columns) @ weights, axis=1).round(2)
         return [
             {key: p for key, p in zip(self.types, row, strict=True) if p >= _WORTH_KEEPING}
             for row in probabilities.tolist()

@@ -18,7 +18,7 @@ const assign = (target_id) => refreshAfter(() => save(target_id, chosen()));
 // One decision for each organisation that is suggested.
 function takeSuggestions() {
   const targets = new Set(chosen().map((row) => row.dataset.suggested).filter(Boolean));
-  if (!targets.size) return toast("No organisation of the study is suggested there. Choose one with m.");
+  if (!targets.size) return toast("No suggestion there is sure enough to take. Choose one with m.");
   refreshAfter(async () => {
     const replies = await Promise.all([...targets].map((id) => save(id, chosen().filter((row) => row.dataset.suggested === id))));
     return { saved: replies.some((reply) => reply.saved) };

@@ -12,8 +12,9 @@ from django.core.management import CommandError
 from curation.actions import clusters
 from curation.actions.registry_links import link_cluster
 from curation.actions.undo import undo
-from curation.models import Decision, Job, RegistryIndex, RegistryRecord, Study, Upload
-from linking.registry.linker import RegistryLinker
+from curation.models import Decision, Job, Placement, RegistryIndex, RegistryRecord, Study, Upload
+from curation.queries.registry import SURE_TO_LINK
+from linking.registry.linker import LEAST_SCORE, RegistryLinker
 from tests.curation.desk import client_of
 from tests.curation.loading import coi, export, load
 from tests.curation.study import by, cluster, load_names, members, name, post, recluster, seen
@@ -63,6 +64,23 @@ def test_links_merge_translations_but_no_agency_into_its_ministry(study):
     assert link_of(AGENCY) == ("automatic", "r:2") and cluster(AGENCY).type == "government"
     assert link_of("University of Wexcombe") == ("automatic", "r:4")
     assert link_of("Pellucarn") == ("doubtful", "")
+
+
+def test_a_later_recluster_looks_up_only_new_names_and_finds_the_same(study, tmp_path, monkeypatch):
+    def placed():
+        rows = Placement.objects.filter(run=Study.get().grouping).exclude(name__text="Quillotex Devices")
+        return list(rows.order_by("name_id").values_list("name_id", "group", "looked_up", "records", "types"))
+
+    before, asked, real = placed(), [], RegistryLinker.link
+    monkeypatch.setattr(RegistryLinker, "link", lambda self, *given: asked.append(given[0]) or real(self, *given))
+    load_names(tmp_path, {"Quillotex Devices": 1}, prefix="M")
+    recluster()
+    assert [mention.name for mention in asked[0]] == ["Quillotex Devices"]
+    assert placed() == before and link_of("Quillotex Devices") == ("automatic", "r:6")
+
+
+def test_clusters_are_linked_at_the_linkers_own_threshold():
+    assert SURE_TO_LINK == LEAST_SCORE
 
 
 def test_the_queue_is_for_curators_shares_its_items_and_never_loads_the_index(
