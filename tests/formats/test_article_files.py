@@ -130,6 +130,39 @@ def test_two_authors_may_declare_the_same_line():
     assert one(jats(f'<fn-group content-type="conflict">{notes}</fn-group>')).competing.count("Zeta") == 2
 
 
+@pytest.mark.parametrize(
+    "each",
+    [
+        "<def-list><def-item><term>{}</term><def><p>Consults for Zeta.</p></def></def-item></def-list>",
+        "<fn-group><fn><p>{}</p></fn><fn><p>Consults for Zeta.</p></fn></fn-group>",
+        "<sec><title>{}</title><p>Consults for Zeta.</p></sec>",
+    ],
+)
+def test_the_same_tie_is_kept_under_each_name(each):
+    back = f"<sec><title>Disclosures</title>{each.format('AA')}{each.format('Bo Birch')}</sec>"
+    assert one(jats(back)).competing == "AA\nConsults for Zeta.\nBo Birch\nConsults for Zeta."
+
+
+def test_a_statement_printed_twice_is_kept_once():
+    notes = f'<fn-group content-type="conflict"><fn><p>{TIE}</p></fn><fn><p>None else.</p></fn></fn-group>'
+    assert one(jats(notes * 2)).competing == f"{TIE}\nNone else."
+
+
+def test_a_block_typed_as_disclosures_is_kept_whole_under_a_general_title():
+    back = '<notes notes-type="disclosures"><title>Author Declarations</title><p>Cy agreed.</p><p>AA owns Orb.</p>'
+    assert one(jats(f"{back}</notes>")).competing == "Cy agreed.\nAA owns Orb."
+
+
+def test_a_tie_after_another_declaration_is_kept():
+    back = f"<sec><title>Disclosures</title><p>BB has none.</p><p>Ethical approval: given.</p><p>{TIE}</p></sec>"
+    assert one(jats(back)).competing == f"BB has none.\n{TIE}"
+
+
+def test_a_box_is_known_by_its_caption():
+    box = f"<boxed-text><caption><title>Competing interests</title></caption><p>{TIE}</p></boxed-text>"
+    assert one(jats(body=box)).competing == TIE
+
+
 def test_a_jats_byline():
     inner = f'<contrib-id>https://orcid.org/{ORCID}</contrib-id><xref rid="f"/><xref ref-type="corresp"/>'
     group = f"<contrib><collab>MOSS<contrib-group>{contrib('Cedar', 'Cy')}</contrib-group></collab></contrib>"

@@ -31,7 +31,7 @@ _FUNDING = _pattern(r"""\bfund(?:ing|ers?|s)\b | \bgrants?\b | \bsponsor(?:s|shi
 _OTHER = _pattern(r"""\bethic | \bconsent | contribut | authorship | acknowledg | availab | data\W+(?:shar|access|stat)
     | publisher | abbreviation | provenance | peer\W+review | open\W+access | supplement | supporting\W+info | \banimal
     | human\W+(?:rights|subj) | registration | copyright | licen[cs]e | disclaimer | guarantor | correspond
-    | key\W?words | author\W+declarations | authors?\W+(?:s\W+)?information | how\W+to\W+cite | ^cit(?:e|ation)
+    | key\W?words | authors?\W+(?:s\W+)?information | how\W+to\W+cite | ^cit(?:e|ation)
     | approval | \bAI\b | presentation | review\W+board""")
 _CONTRIBUTION = _pattern(r"obtain\w+\W+fund | fund\w+\W+acquisition | ^(?:administrative|technical)\b.*support")
 # In the body, a heading must be made of these alone: "Disclosure of HIV status" is the article's subject.

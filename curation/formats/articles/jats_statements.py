@@ -21,7 +21,6 @@ from curation.formats.articles.headings import (
     topic_of_type,
 )
 from curation.formats.articles.markup import Element, text_of
-from curation.formats.articles.record import joined
 
 _HOLDERS = frozenset(
     """front article-meta author-notes abstract body back sec notes fn fn-group ack app app-group boxed-text glossary
@@ -29,12 +28,13 @@ _HOLDERS = frozenset(
     author-comment bio statement floats-group""".split()  # noqa: SIM905
 )
 _PARAGRAPHS = frozenset({"p", "funding-statement", "meta-value", "list", "table-wrap", "disp-quote"})
-_TITLES = ("title", "meta-name", "term", "label")
+_TITLES = ("title", "caption/title", "meta-name", "term", "label")
 _TYPES = ("fn-type", "sec-type", "notes-type", "content-type")
 _EMPHASIS = ("bold", "italic", "sc", "underline", "named-content")
 _SUBJECT_MATTER = re.compile(r"\W*\d*\W*(?:results|findings|introduction|background)", re.IGNORECASE)
 _OPENING = re.compile(r"([^:.–—]{2,100})(?:[:.–—]|$)")
 _LATER_HEADING = re.compile(r"(?<=[.;)] )[A-Z][^:.;()]{4,60}:")
+_NAME_ALONE = re.compile(r"(?:[^\s:]+ ){0,5}[^\s:]+:?(?<![a-z]\.)")
 _SPEAKS_FOR_ALL = re.compile(r"(?:the|all)(?: the)?(?: other| remaining)? authors\b.*\bno\b", re.IGNORECASE)
 
 
@@ -84,7 +84,9 @@ class Statements:
         elif holder.tag == "bio":
             authors = ()
         label = holder.tag == "fn" and headed == Topic.COMPETING and title.endswith(":")
-        if label or (topic == Topic.COMPETING and not headed and len(title) > 3):
+        # A footnote's short label is a mark, but a short heading is an author's initials.
+        subheading = len(title) > (3 if holder.tag == "fn" else 1) and any(map(str.isalpha, title))
+        if label or (topic == Topic.COMPETING and not headed and subheading):
             # A footnote's label is run into it. A subheading in a statement is an author's name or a kind of tie.
             self._passages.append(_Passage(holder, Topic.COMPETING, title, aside))
         own = headed or typed or topic
@@ -103,6 +105,11 @@ class Statements:
                 fragment = not aside and current != own and not text_of(child).endswith((".", ":", ")"))
                 alone = len(self._passages) > start and is_plain(self._passages[-1].text)
                 current = self._paragraph(child, own if fragment and not alone else current, aside, authors)
+        if own == Topic.COMPETING:
+            for passage in self._passages[start:]:
+                # A tie in a block of disclosures counts, whatever subheading came before it.
+                if passage.topic == Topic.OTHER and PERSONAL_TIE.search(passage.text):
+                    passage.topic = own
         if len(self._passages) == start and headed == Topic.COMPETING and not is_plain(title):
             self._passages.append(_Passage(holder, headed, title, aside))
 
@@ -127,8 +134,16 @@ class Statements:
 
     def _text(self, topic: Topic) -> str:
         chosen = (passage for passage in self._passages if passage.topic == topic)
-        # A statement can be given twice. Single lines may repeat, as when two authors have the same ties.
-        return joined(self._block(list(block)) for _, block in groupby(chosen, key=lambda each: each.holder))
+        kept: list[str] = []
+        seen, after_a_name = {""}, False
+        for _, passages in groupby(chosen, key=lambda each: each.holder):
+            block = self._block(list(passages))
+            # A statement can be given twice, but two authors can also have the same ties.
+            if block not in seen or (block and after_a_name):
+                kept.append(block)
+            after_a_name = block not in seen and bool(_NAME_ALONE.fullmatch(block))
+            seen.add(block)
+        return "\n".join(kept)
 
     def _by_wording(self, wording: re.Pattern[str], topic: Topic) -> str:
         # Interests get declared under any heading, but "funding" among contributions is no statement.
