@@ -1,5 +1,6 @@
 """The cast of users, and the real parts: Chromium, Redis and a worker. tests/settings.py picks the database."""
 
+import gc
 import os
 import shutil
 import subprocess
@@ -16,6 +17,10 @@ from curation.models import Role, Study, User
 
 PASSWORD = "correct horse battery"
 COI = [sys.executable, str(Path(__file__).parent.parent / "manage.py")]
+
+
+# As the `coi` entry point sets it. The default has the collector walk every imported module again and again.
+gc.set_threshold(100_000)
 
 
 def missing(reason):

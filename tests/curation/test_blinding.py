@@ -15,7 +15,7 @@ from tests.curation.desk import article, client_of, entry, load_articles, save_d
 from tests.curation.loading import ARTICLES, export
 from tests.curation.study import by, load_codings, load_names, name, post, recluster, seen, status
 from tests.curation.test_models import BRANDS
-from tests.curation.walk import Walk, patterns
+from tests.curation.walk import Walk, patterns, spare_work
 
 SECRET = "Hushmere"
 # Forms that start the jobs whose pages the demo lacks.
@@ -59,7 +59,7 @@ def review_some(folder, user):
     clusters.mark_name(by(user), lone.pk, lone.mark, "ambiguous")
 
 
-def test_no_route_shows_another_persons_work(tmp_path, coder, other_coder, curator, admin, run_jobs):
+def test_no_route_shows_another_persons_work(tmp_path, coder, other_coder, curator, admin, run_jobs, monkeypatch):
     Demo(stdout=StringIO()).build()
     # One practice article has a curator's consensus, and the other the majority's.
     Coding.objects.filter(article=article("PRACTICE-2")).update(current=False)
@@ -83,6 +83,7 @@ def test_no_route_shows_another_persons_work(tmp_path, coder, other_coder, curat
     starts += [f"/names/{each.pk}/meanings/" for each in Name.objects.filter(mark="ambiguous")]
     starts += [f"/influence/cancel/{job.pk}/" for job in Job.objects.all()]
     reached = set()
+    spare_work(monkeypatch)
     for user in (other_coder, curator, admin):
         walk = Walk(client_of(user)).run([1, *articles, *names], queries, starts)
         shown = {address: text for address, text in walk.answers.items() if added not in address}

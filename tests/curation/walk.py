@@ -8,7 +8,10 @@ from collections import deque
 from urllib.parse import parse_qs, urlencode, urljoin, urlsplit
 
 from django.db import transaction
+from django.template import Template
 from django.urls import Resolver404, URLResolver, get_resolver, resolve
+from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 LINK = re.compile(r'(?:href|src|action|hx-get|hx-post|data-url)="([^"#]+)')
 
@@ -33,6 +36,17 @@ def readable(content):
         return "\n".join(readable(archive.read(name)) for name in archive.namelist())
 
 
+def spare_work(monkeypatch):
+    """Leaves out what a walk never reads: a chart's layout, and the test client's copy of each template's context."""
+
+    def write_words(figure, file, **_):
+        ticks = [label for axes in figure.axes for label in (*axes.get_xticklabels(), *axes.get_yticklabels())]
+        file.write("\n".join(each.get_text() for each in (*ticks, *figure.findobj(Text))).encode())
+
+    monkeypatch.setattr(Figure, "savefig", write_words)
+    monkeypatch.setattr(Template, "_render", lambda template, context: template.nodelist.render(context))
+
+
 class Walk:
     def __init__(self, client):
         self.client = client
@@ -40,6 +54,7 @@ class Walk:
         # The routes that gave their real answer: a page or file, or the outcome of a form.
         self.reached = set()
         self._followed = set()
+        self._met = set()
 
     def run(self, ids, queries, starts):
         """`ids` are tried in every route that takes one, and `queries` on every route."""
@@ -71,7 +86,10 @@ class Walk:
         if response.status_code in expected:
             self.reached.add(resolve(urlsplit(address).path).route)
         links = [html.unescape(link) for link in LINK.findall(text)] + [response.get("Location", "")]
-        return [urljoin(address, link) for link in links if link]
+        # The menus are on every page.
+        fresh = [link for link in dict.fromkeys(links) if link and link not in self._met]
+        self._met.update(link for link in fresh if link.startswith("/"))
+        return [urljoin(address, link) for link in fresh]
 
     def _is_new(self, address):
         """Of links that differ only in ids or in their parameters' values, one is followed."""
