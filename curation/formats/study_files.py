@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from curation.formats import label_studio, limits
+from curation.formats import label_studio, large_tables, limits
 from curation.formats.articles import exports, tagged
 from curation.formats.articles.jats import read_jats
 from curation.formats.articles.markup import article_elements
@@ -128,6 +128,9 @@ class _Reader:
         elif entry.suffix in (".xml", ".nxml", ".nbib", ".ris", ".meca", ".zip"):
             raise BadInput(f"{entry.name}, line 1: this does not start as a {entry.suffix} file does.")
         else:
+            _check_size(entry, entry.size)
+            if entry.size > large_tables.LARGE_BYTES and not _is_supplement(entry):
+                large_tables.check_cells(entry.name, file, self.meanings)
             self._take_tables(entry, _whole(entry, file))
 
     def _take_archive(self, entry: Entry, members: Iterator[Entry]) -> None:

@@ -26,7 +26,7 @@ _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 # Shorter limits are checked later, where the message can name the column.
 csv.field_size_limit(limits.CELL_CHARACTERS)
-_TOO_LONG = (
+TOO_LONG = (
     f"a cell is past the limit of {limits.CELL_CHARACTERS:,} characters. The limit for a statement is "
     f"{limits.STATEMENT_CHARACTERS:,}, and for a name {limits.NAME_CHARACTERS:,}."
 )
@@ -119,7 +119,7 @@ def _check_lines(source: Source) -> None:
     for start in range(0, len(source.content) - step, step):
         if all(source.content.find(ending, start, start + step) < 0 for ending in (b"\n", b"\r")):
             line = source.content.count(b"\n", 0, start) + 1
-            raise BadInput(f"{source.name}, line {line}: {_TOO_LONG}")
+            raise BadInput(f"{source.name}, line {line}: {TOO_LONG}")
 
 
 def _find_header(rows: Iterable[Sequence[str]], spellings: Spellings) -> tuple[tuple[int, int], int]:
@@ -145,8 +145,9 @@ def _lines(source: Source, encoding: str) -> Iterator[str]:
     return chain([file.readline().lstrip("\ufeff")], file)
 
 
-def _delimited_rows(source: Source, encoding: str, spellings: Spellings) -> Iterator[Row]:
-    name, top = source.name, source.content[:HEADER_WITHIN_CHARACTERS].decode(encoding, "ignore").lstrip("\ufeff")
+def find_separator(content: bytes, encoding: str, spellings: Spellings) -> tuple[str, int, list[str]]:
+    """The separator, the number of rows above the header, and the header."""
+    top = content[:HEADER_WITHIN_CHARACTERS].decode(encoding, "ignore").lstrip("\ufeff")
     candidates = []
     for separator in SEPARATORS:
         early = list(csv.reader(io.StringIO(top, newline=""), delimiter=separator))
@@ -155,7 +156,11 @@ def _delimited_rows(source: Source, encoding: str, spellings: Spellings) -> Iter
         # "article,id" must not pass for the one heading "article id".
         unsplit = len(header) == 1 and any(other in header[0] for other in SEPARATORS)
         candidates.append(((not unsplit, known), separator, start, header))
-    _, separator, start, header = max(candidates, key=lambda candidate: candidate[0])
+    return max(candidates, key=lambda candidate: candidate[0])[1:]
+
+
+def _delimited_rows(source: Source, encoding: str, spellings: Spellings) -> Iterator[Row]:
+    name, (separator, start, header) = source.name, find_separator(source.content, encoding, spellings)
     spaced = len(header) > 1 and all(heading.startswith(" ") for heading in header[1:])
 
     lines = _lines(source, encoding)
@@ -171,7 +176,7 @@ def _delimited_rows(source: Source, encoding: str, spellings: Spellings) -> Iter
             yield number, cells
     except csv.Error as error:
         cause = (
-            f"{_TOO_LONG} A quotation mark may be left open."
+            f"{TOO_LONG} A quotation mark may be left open."
             if "field limit" in str(error)
             else "a quotation mark is never closed. The file may be cut short."
             if "end of data" in str(error)

@@ -5,7 +5,7 @@ import random
 import pytest
 import xlsxwriter
 
-from curation.formats import limits
+from curation.formats import large_tables, limits, study_files
 from curation.formats.cells import whole_number
 from curation.formats.name_lists import read_names
 from curation.formats.problems import BadInput
@@ -164,6 +164,28 @@ def test_a_file_past_the_limit_is_not_read(tmp_path):
         file.truncate(limits.UPLOAD_BYTES + 1)
     with pytest.raises(BadInput, match="limit of 500 MB"):
         read_paths([tmp_path])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [(100_001, "row 4, column Statement: this has 1,000,009 characters"), (1_000_001, "row 4: a cell is past")],
+)
+def test_a_large_table_is_refused_before_it_is_held(monkeypatch, encoding, lines, message):
+    monkeypatch.setattr(large_tables, "LARGE_BYTES", 0)
+    assert ties(delimited([["Round 2"], HEADER, *ROWS], ";", encoding)) == CLEAN
+    monkeypatch.setattr(study_files, "_whole", lambda *_: pytest.fail("The table was held."))
+    rows = [["Round 2"], ["article_id", "Statement"], ["A1", "Río"], ["A2", "Zeta Río.\n" * lines]]
+    with pytest.raises(BadInput, match=message):
+        read(delimited(rows, ";", encoding))
+
+
+def test_a_large_table_of_an_unknown_kind_is_still_skipped(monkeypatch, tmp_path):
+    monkeypatch.setattr(large_tables, "LARGE_BYTES", 0)
+    (tmp_path / "articles.csv").write_text("article_id,statement\nA1,None.\n")
+    (tmp_path / "genes.csv").write_text(f"gene,sequence\nZ1,{'G' * (limits.CELL_CHARACTERS + 1)}\n")
+    batch = read_paths([tmp_path])
+    assert list(batch.articles) == ["A1"] and batch.skipped[0].startswith("genes.csv, row 2")
 
 
 def test_unknown_kinds_are_skipped_only_inside_a_folder(tmp_path):
