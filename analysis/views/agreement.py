@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 
 def _group(request: SignedInRequest, report: AgreementReport) -> tuple[str, dict[str, Any]]:
     name = text(request, "group")
-    name = name if name in report.groups else "independent"
+    if name not in report.groups:
+        name = next((each for each in GROUPS if report.groups.get(each, {}).get("articles")), "independent")
     return name, report.groups[name]
 
 

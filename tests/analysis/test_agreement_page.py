@@ -107,6 +107,12 @@ def test_assisted_codings_and_the_model_are_shown_apart(tmp_path, study, measure
     assert "not agreement between people" in measured(group="model").text
 
 
+def test_the_page_opens_on_codings_that_can_be_compared(study, measured):
+    Coding.objects.filter(coder__username="ben").update(assisted=True)
+    assert measured().context["group_name"] == "assisted"
+    assert "Agreement is undefined" in measured(group="independent").text
+
+
 def test_a_count_of_the_confusion_table_opens_its_articles(study, measured, client):
     [cell] = measured().context["tables"][0]["commonest"]
     assert {cell.a, cell.b} == {code("Consultant"), code("Honorarium")}
