@@ -34,7 +34,8 @@ class Families:
                 parent = next(id for id in members[0][1] if all(id in line for _, line, _ in members))
                 head, line, name = next((each for each in members if each[1][0] == parent), members[0])
                 heads |= {cluster: head for cluster, _, _ in members}
-                parents[head] = (name if line[0] == parent else "", parent)
+                # A rare spelling that happens to be linked to the parent must not name the whole family.
+                parents[head] = (name if line[0] == parent and head == members[0][0] else "", parent)
         unnamed = records().filter(identifier__among=[id for name, id in parents.values() if not name])
         names = dict(unnamed.values_list("identifier", "name"))
         return cls(heads, {head: (name or names.get(id, id), id) for head, (name, id) in parents.items()})

@@ -52,6 +52,13 @@ def test_siblings_count_as_their_parent_and_a_joint_name_once(study, tmp_path, c
     assert client.get("/network/?roll_up=cousins").status_code == 400
 
 
+def test_a_rare_spelling_of_the_parent_does_not_name_the_family(study, tmp_path, curator):
+    load_codings(tmp_path, [("D", "ana", "Pellucarn")])
+    add_registry(tmp_path)
+    link(curator, "Pellucarn", "r:3")
+    assert edges(client_of(curator), roll_up="parents")["Ministry of Remedies"] == ("r:3", 3, 4)
+
+
 def test_influence_rolls_up_only_with_a_registry(study, tmp_path):
     options = ["influence", "--roll-up", "--minimum", 1, "--graphs", 2]
     with pytest.raises(CommandError, match="needs a registry"):
