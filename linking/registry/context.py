@@ -10,6 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import islice
+from statistics import fmean
 
 from linking.names.countries import MARK
 from linking.names.normalise import split_words
@@ -24,6 +25,7 @@ _TOPICAL = 0.2
 # What the knowledge base says of an entity counts as this many confirmed words.
 _PRIOR_WORDS = 1000
 _MAIN_NAME, _OWN_TEXT, _NEIGHBOURS = 0.1, 0.3, 0.6
+_FULL_DESCRIPTION = 100
 _MOST_NEIGHBOURS = 300
 _CONFIRMED_BACKGROUND = 0.8
 _WEIGHT, _ADJACENT_WEIGHT, _ADJACENT_PRIOR = 2.5, 0.6, 30
@@ -36,7 +38,7 @@ _BEFORE = re.compile(r"[\w' ’]*$")
 # The place must end its phrase: in "MRC, Canadian Cancer Society" it belongs to the next name.
 _AFTER = re.compile(r"[ ,(]+((?:\w\.\w\.|[\w ])+?)(?:[,;.()]| and | for |$)")
 # Set by judgement: no labelled data has places in contexts.
-_PLACE_ATTACHED, _PLACE_ELSEWHERE = 8.0, 0.7
+_OWN_PLACE, _OTHER_COUNTRY = 8.0, -4.0
 
 
 def _around(name: str, context: str, reach: int) -> str:
@@ -91,6 +93,12 @@ class Descriptions:
         counts = Counter(word for position in sample for word in self._own(position))
         return counts, max(counts.total(), 10_000)
 
+    @cached_property
+    def _trust(self) -> float:
+        """Descriptions that are only addresses, as in ROR, say next to nothing of the words around a name."""
+        lengths = [len(entity.description) for entity in self.knowledge if entity.description]
+        return min(1, fmean(lengths or [0]) / _FULL_DESCRIPTION) ** 4
+
     def _distribution(self, position: int) -> Weights:
         """It sums to less than 1 where little is known: the rest is background."""
         near: Weights = defaultdict(float)
@@ -106,7 +114,7 @@ class Descriptions:
             shares[word] += _MAIN_NAME / len(name)
         for word in (own := self._own(position)):
             shares[word] += _OWN_TEXT / (len(own) + 5)
-        return dict(shares)
+        return {word: share * self._trust for word, share in shares.items()}
 
 
 class ContextModel:
@@ -177,14 +185,13 @@ class ContextModel:
         return fits
 
     def places(self, name: str, context: str, entities: Sequence[Entity]) -> list[float]:
-        """Log-odds for each entity whose country, city or region the context gives, above all beside the name."""
-        if not any(entity.country or entity.places for entity in entities):
-            return [0.0] * len(entities)
-        attached, named = _attached(name, context), set(words_of(name))
-        anywhere = self._words(_around(name, context, _REACH)).keys()
+        """Log-odds from a place that the context attaches to the name. Others there are most often other names'."""
+        attached = [place for place in _attached(name, context) if place]
+        countries = {place[0] for place in attached if len(place) == 1 and place[0].startswith(MARK)} - {MARK + "EU"}
         odds = []
         for entity in entities:
-            own = [place for place in [(MARK + entity.country,), *map(words_of, entity.places)] if set(place) - named]
-            elsewhere = any(set(place) <= anywhere for place in own)
-            odds.append(_PLACE_ATTACHED if any(place in attached for place in own) else _PLACE_ELSEWHERE * elsewhere)
+            if any(place in attached for place in [(MARK + entity.country,), *map(words_of, entity.places)]):
+                odds.append(_OWN_PLACE)
+            else:
+                odds.append(_OTHER_COUNTRY if countries and entity.country and "company" not in entity.types else 0.0)
         return odds

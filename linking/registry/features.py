@@ -16,7 +16,8 @@ from linking.registry.hierarchy import GOVERNMENTS
 from linking.registry.wording import Words, bare_name, is_variant, letters_of, stem, words_of
 
 EQUAL_FIT = 0.05
-_TELLING_WORD = 0.5
+SAME_COUNTRY, SAME_PLACE = "Same country", "Same place"
+_TELLING_WORD = 0.35
 _KIND_OF = {word: kind for kind, words in KINDS.items() for word in words}
 _SCHEME_WORDS = AWARD_WORDS | set(
     words_of(
@@ -106,7 +107,7 @@ class Evidence(NamedTuple):
         has_units = self.education or (self.government and not self.ministry)
         if has_units and self.holds_alias and self.alias_length > 0 and self.ends_name:
             return True
-        return self.rarest_beyond_scheme < _TELLING_WORD and not self.extra_place
+        return self.extra_beyond_scheme < _TELLING_WORD and not self.extra_place
 
 
 class Examined(NamedTuple):
@@ -325,8 +326,8 @@ def reasons(match: Match, evidence: Evidence) -> tuple[str, ...]:
     found = (
         first,
         match.acronym and f"Its acronym is {match.acronym}",
-        evidence.same_country and "Same country",
-        evidence.same_place and "Same place",
+        evidence.same_country and SAME_COUNTRY,
+        evidence.same_place and SAME_PLACE,
         evidence.names_parent and "Has words of its parent's name",
         evidence.other_country and "Another country",
         match.namesakes > 1 and f"{match.namesakes} records share this name",

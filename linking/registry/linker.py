@@ -19,13 +19,15 @@ from linking.names.placeholders import is_placeholder
 from linking.registry import candidates, wording
 from linking.registry.candidates import COLUMNS, AliasIndex
 from linking.registry.disambiguation import Disambiguator, Question, Weighing
-from linking.registry.features import EQUAL_FIT, Examiner, reasons
+from linking.registry.features import EQUAL_FIT, SAME_COUNTRY, SAME_PLACE, Examiner, reasons
+from linking.registry.hierarchy import organisation_of
 from linking.registry.knowledge import BadRegistry, Edge, Entity, KnowledgeBase
 from linking.registry.scorer import Scorer
 
 LEAST_SCORE = 0.6
 _NAMES_PER_BATCH = 2000
 _LEAST_PLAUSIBLE = 0.4
+_TO_HEAD_OFFICE = 0.8
 # In log-odds.
 _MOST_SUPPORT = 4.0
 _WORTH_SAYING = 0.3
@@ -152,6 +154,17 @@ class RegistryLinker:
         priors = tuple(math.log(rival.score) for rival in rivals)
         return Question(mention.name, mention.context, mention.document, positions, priors)
 
+    def _towards_head_office(self, rivals: list[Candidate]) -> list[Candidate]:
+        """A name that fits a company and its branches equally well means the company, unless it gives a place."""
+        scores = {rival.id: rival.score for rival in rivals}
+        for rival in rivals:
+            if "company" in self.knowledge[rival.id].types and {SAME_COUNTRY, SAME_PLACE}.isdisjoint(rival.reasons):
+                head = organisation_of(self.knowledge, rival.id).id
+                if head in scores and head in self.knowledge:
+                    scores[rival.id] -= _TO_HEAD_OFFICE * rival.score
+                    scores[head] += _TO_HEAD_OFFICE * rival.score
+        return [rival._replace(score=scores[rival.id]) for rival in rivals]
+
     def _read(self, names: Sequence[str]) -> Iterator[_Reading]:
         queries = [self.index.prepare("" if is_placeholder(name) else name) for name in names]
         examined = [self._examiner.examine(*each) for each in zip(queries, self.index.find(queries), strict=True)]
@@ -166,7 +179,7 @@ class RegistryLinker:
             }
             best = max(fits, key=lambda candidate: candidate.score, default=None)
             least = fits[best] - EQUAL_FIT if best else 0
-            rivals = [candidate for candidate, fit in fits.items() if fit >= least]
+            rivals = self._towards_head_office([candidate for candidate, fit in fits.items() if fit >= least])
             is_whole = least > 1 - 2 * EQUAL_FIT
             plausible = is_whole or sum(rival.score for rival in rivals) >= _LEAST_PLAUSIBLE
             others = [candidate for candidate, fit in fits.items() if fit < least]
@@ -185,6 +198,7 @@ def _reweighed(reading: _Reading, weighing: Weighing) -> list[Candidate]:
     scale = 1 / (held * lift + 1 - held)
     grounds = {
         "Confirmed before": weighing.confirmed > 0,
+        "The context gives another country": weighing.place < 0,
         "Fits the context": weighing.context - weighing.context.mean() > _WORTH_SAYING,
         "The context gives its place": weighing.place > 0,
         "Related to other names of the document": weighing.graph > _WORTH_SAYING,

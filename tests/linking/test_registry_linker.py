@@ -61,6 +61,16 @@ def test_a_place_that_belongs_to_the_next_name_does_not(linker):
     assert linker.link([Mention("TRC", "Funded by TRC, Kenya Tea Board and the UK Tea Board.")])[0].id is None
 
 
+def test_a_namesake_from_another_country_is_declined(linker):
+    assert linker.link([Mention("KALI", "Funded by the Ugandan KALI.")])[0].id is None
+
+
+def test_a_company_stays_itself_among_other_countries_names(linker):
+    context = "Fees from Zorvex, Health Canada and the University of Laval."
+    mentions = [Mention("Zorvex", context, "1"), Mention("Zorvex", "Fees from Zorvex (Laval, Canada).", "2")]
+    assert [link.id for link in linker.link(mentions)] == ["zorvex", "branch"]
+
+
 def test_confirmed_contexts_teach_it(linker):
     confirmed = [("trc-ke", "TRC paid for malaria bednet trials"), ("trc-gb", "TRC paid for leprosy archives")] * 20
     mentions = [Mention("TRC", "Malaria bednet work for TRC"), Mention("TRC", "The leprosy archives of TRC")]
