@@ -66,6 +66,9 @@ def abbreviations(data: Path, part: str) -> None:
     taught = linker.weigh(questions + others, [(row["gold"], row["text"]) for row in rows if row["split"] == "train"])
     report("+ confirmed links and their contexts", questions, (each.total - each.graph for each in taught), gold)
     report("+ graph", questions, (each.total for each in taught), gold)
+    if part == "test":
+        more = linker.weigh(questions + others, [(row["gold"], row["text"]) for row in rows if row["split"] != part])
+        report("+ the development part's links", questions, (each.total for each in more), gold)
 
 
 def aida(data: Path, part: str) -> None:

@@ -93,9 +93,8 @@ class Evidence(NamedTuple):
     def fit(self) -> float:
         return self.name_covered * self.alias_covered
 
-    @property
-    def is_plain(self) -> bool:
-        """Whether the name says nothing that could make it another organisation's, or a joint one."""
+    def is_plain(self, names_another: bool) -> bool:
+        """Whether the name is the entity's or a unit's, with nothing to make it another body's or a joint one."""
         if self.missing_kind or self.extra_kind or self.other_country:
             return False
         # Brands are often one letter apart.
@@ -104,9 +103,14 @@ class Evidence(NamedTuple):
         # A registry lists acquired brands among their owner's aliases.
         if self.company and (self.extra_foundation or not (self.main_name_covered or self.has_acronym)):
             return False
-        has_units = self.education or (self.government and not self.ministry)
-        if has_units and self.holds_alias and self.alias_length > 0 and self.ends_name:
-            return True
+        if not (self.company or self.ministry):
+            holds_name = self.holds_alias and self.alias_length > 0
+            if holds_name and self.ends_name and (self.education or self.government):
+                return True
+            # "Research Council for Health" goes on to be another council.
+            goes_on = holds_name and self.government and self.extra_after
+            if (holds_name or self.has_acronym) and not (names_another or goes_on or self.extra_place):
+                return True
         return self.extra_beyond_scheme < _TELLING_WORD and not self.extra_place
 
 
@@ -135,6 +139,7 @@ _AMONG_RIVALS = (
     "another_is_verbatim",
 )
 FEATURES = (*Evidence._fields, *_AMONG_RIVALS)
+NAMES_ANOTHER = FEATURES.index("another_is_named")
 
 
 class _Profile(NamedTuple):

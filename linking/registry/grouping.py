@@ -14,9 +14,9 @@ from linking.names.pool import Pool
 from linking.names.type_model import TypeModel
 from linking.registry.hierarchy import may_belong, organisation_of
 from linking.registry.knowledge import Entity, KnowledgeBase
-from linking.registry.linker import Linked
+from linking.registry.linker import LEAST_SCORE, Linked
 
-_SURE_TO_MERGE = 0.7
+_SURE_TO_MERGE = LEAST_SCORE
 _SURE_TO_PART = 0.93
 _NEGLIGIBLE = 0.02
 # The similarity that the tree shows for a merge which rests on the registry.

@@ -19,7 +19,7 @@ from linking.names.placeholders import is_placeholder
 from linking.registry import candidates, wording
 from linking.registry.candidates import COLUMNS, AliasIndex
 from linking.registry.disambiguation import Disambiguator, Question, Weighing
-from linking.registry.features import EQUAL_FIT, SAME_COUNTRY, SAME_PLACE, Examiner, reasons
+from linking.registry.features import EQUAL_FIT, NAMES_ANOTHER, SAME_COUNTRY, SAME_PLACE, Examiner, reasons
 from linking.registry.hierarchy import organisation_of
 from linking.registry.knowledge import BadRegistry, Edge, Entity, KnowledgeBase
 from linking.registry.scorer import Scorer
@@ -29,7 +29,7 @@ _NAMES_PER_BATCH = 2000
 _LEAST_PLAUSIBLE = 0.4
 _TO_HEAD_OFFICE = 0.8
 # In log-odds.
-_MOST_SUPPORT = 4.0
+_MOST_FROM_GRAPH = 0.5
 _WORTH_SAYING = 0.3
 
 
@@ -170,12 +170,15 @@ class RegistryLinker:
         examined = [self._examiner.examine(*each) for each in zip(queries, self.index.find(queries), strict=True)]
         name_of = np.repeat(np.arange(len(names)), [len(each.matches) for each in examined])
         scores = iter(self.scorer.probabilities(np.concatenate([each.rows for each in examined]), name_of).tolist())
-        for matches, evidence, _ in examined:
+        for matches, evidence, rows in examined:
             fits = {
                 Candidate(
-                    self.knowledge.entities[match.entity].id, next(scores), reasons(match, each), each.is_plain
+                    self.knowledge.entities[match.entity].id,
+                    next(scores),
+                    reasons(match, each),
+                    each.is_plain(names_another),
                 ): each.fit
-                for match, each in zip(matches, evidence, strict=True)
+                for match, each, names_another in zip(matches, evidence, rows[:, NAMES_ANOTHER].tolist(), strict=True)
             }
             best = max(fits, key=lambda candidate: candidate.score, default=None)
             least = fits[best] - EQUAL_FIT if best else 0
@@ -193,7 +196,8 @@ def _reweighed(reading: _Reading, weighing: Weighing) -> list[Candidate]:
     """
     rivals, others = reading.candidates[: reading.rivals], reading.candidates[reading.rivals :]
     shares, held = softmax(weighing.total), sum(rival.score for rival in rivals)
-    support = np.minimum(weighing.place + weighing.confirmed + weighing.graph, _MOST_SUPPORT) * reading.is_whole
+    # The graph says which record is meant far better than whether any is.
+    support = (weighing.place + weighing.confirmed + np.minimum(weighing.graph, _MOST_FROM_GRAPH)) * reading.is_whole
     lift = float(softmax(weighing.prior + weighing.context) @ np.exp(support))
     scale = 1 / (held * lift + 1 - held)
     grounds = {
