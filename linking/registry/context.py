@@ -53,7 +53,7 @@ def _weights(text: str) -> Weights:
 def _adjacent(names: Iterable[str], context: str) -> set[str]:
     """The two words on each side of a name, with the side of the nearest: "on PD" is not "with PD"."""
     text = f" . . {' '.join(split_words(context)).lower()} . . "
-    found = set()
+    found: set[str] = set()
     for name in filter(None, (" ".join(split_words(name)).lower() for name in names)):
         start = 0
         while (start := text.find(f" {name} ", start + 1)) > 0:

@@ -203,7 +203,7 @@ def _reweighed(reading: _Reading, weighing: Weighing) -> list[Candidate]:
     grounds = {
         "Confirmed before": weighing.confirmed > 0,
         "The context gives another country": weighing.place < 0,
-        "Fits the context": weighing.context - weighing.context.mean() > _WORTH_SAYING,
+        "Fits the context": (weighing.context == weighing.context.max()) & (np.ptp(weighing.context) > _WORTH_SAYING),
         "The context gives its place": weighing.place > 0,
         "Related to other names of the document": weighing.graph > _WORTH_SAYING,
     }

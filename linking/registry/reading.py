@@ -121,7 +121,7 @@ def _ror_entity(record: dict[str, Any]) -> Entity:
         written = sorted(record["names"], key=lambda name: "ror_display" not in name["types"])
         names = [tidy(name["value"]) for name in written if name is written[0] or "acronym" not in name["types"]]
         acronyms = [tidy(name["value"]) for name in written if "acronym" in name["types"]]
-        where = next((location["geonames_details"] for location in record.get("locations") or ()), {})
+        where = record["locations"][0]["geonames_details"] if record.get("locations") else {}
         places = tuple(dict.fromkeys(filter(None, (where.get("name"), where.get("country_subdivision_name")))))
         edges = tuple(Edge(edge["type"].lower(), edge["id"]) for edge in record.get("relationships") or ())
         types = tuple(kind.lower() for kind in record.get("types") or ())
