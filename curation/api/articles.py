@@ -51,7 +51,9 @@ class ArticleFilters(Paged):
 
 def with_authors(articles: Sequence[Any]) -> Sequence[Any]:
     authors, rows = Author.objects.filter(article_id__among=[each.pk for each in articles]), defaultdict(list)
-    for row in authors.order_by("position", "id").values("article_id", "id", "identifier", "name", "position"):
+    for row in map(
+        dict, authors.order_by("position", "id").values("article_id", "id", "identifier", "name", "position")
+    ):
         rows[row.pop("article_id")].append(row)
     for article in articles:
         article.author_rows = rows[article.pk]

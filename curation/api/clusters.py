@@ -66,7 +66,7 @@ class ClusterFilters(Paged):
 
 def with_names(clusters: Sequence[Any]) -> Sequence[Any]:
     names, rows = visible_names().filter(cluster_id__among=[each.pk for each in clusters]), defaultdict(list)
-    for row in names.order_by("-uses", "id").values("cluster_id", "id", "text", "uses", "mark"):
+    for row in map(dict, names.order_by("-uses", "id").values("cluster_id", "id", "text", "uses", "mark")):
         rows[row.pop("cluster_id")].append(row)
     for cluster in clusters:
         cluster.name_rows = rows[cluster.pk]

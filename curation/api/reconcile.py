@@ -178,7 +178,7 @@ class Preview(Service):
         context = {"cluster": cluster, "names": names, "description": OrganisationTypes().describe(cluster)}
         response = render(request, "api/preview.html", context | {"more": cluster.size - len(names)})
         response["Content-Security-Policy"] = "default-src 'none'; style-src 'self'; base-uri 'none'"
-        response.xframe_options_exempt = True  # type: ignore[attr-defined]
+        response.xframe_options_exempt = True
         return response
 
 
