@@ -36,6 +36,7 @@ class Described(NamedTuple):
     type_source: str
     type_probability: float
     size: int
+    parts: int
     uses: int
     review: str
     link: str
@@ -64,6 +65,7 @@ def describe(
                 decided.get("name") or anchor.text,
                 *_type(merged.get(chosen, chosen), members, predictions),
                 len(group),
+                len({region.placed[name].group for name in group}),
                 sum(member.uses for member in members),
                 decided.get("review") or ("waiting" if open_question else "needless"),
                 *links[index],

@@ -63,6 +63,7 @@ class Migration(migrations.Migration):
                 ),
                 ("type_probability", models.FloatField(default=0)),
                 ("size", models.PositiveIntegerField()),
+                ("parts", models.PositiveIntegerField(default=1)),
                 ("uses", models.PositiveIntegerField()),
                 (
                     "review",

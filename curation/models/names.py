@@ -82,6 +82,8 @@ class Cluster(models.Model):
     # Of a predicted type only.
     type_probability = models.FloatField(default=0)
     size = models.PositiveIntegerField()
+    # How many of the model's groups its names come from.
+    parts = models.PositiveIntegerField(default=1)
     uses = models.PositiveIntegerField()
     review = models.CharField(max_length=20, choices=Review)
     link = models.CharField(max_length=20, choices=Link, blank=True)

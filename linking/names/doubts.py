@@ -12,6 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 MODEL_FILE = Path(__file__).parent / "data" / "doubts.json"
+# An organisation that people had to gather from many groups has units with names of their own, so more may follow.
+_GATHERING = 0.5
 
 
 class Link(NamedTuple):
@@ -38,6 +40,7 @@ class Outline(NamedTuple):
     size: int
     uses: int
     type: str
+    parts: int = 1
 
 
 class Candidate(NamedTuple):
@@ -51,6 +54,8 @@ class Candidate(NamedTuple):
     reason: int | None
     features: dict[str, float]
     stake: float
+    # Log odds that come from people's answers, and so are no part of the trained model.
+    shift: float = 0
 
 
 def stake(names: int, uses: int) -> float:
@@ -89,7 +94,8 @@ def merge_candidates(
             links = [(k.other, Link(name, k.probability, k.mentioned, k.mentions, k.reason)) for name, k in links]
         name, best = max(links, key=lambda pair: (pair[1].probability, pair[1].mentions, -pair[0], -pair[1].other))
         features = _merge_features(outlines[small], outlines[large], links)
-        yield Candidate(small, large, name, best.other, best.reason, features, stake(*outlines[small][1:3]))
+        shift = _GATHERING * log(outlines[large].parts)
+        yield Candidate(small, large, name, best.other, best.reason, features, stake(*outlines[small][1:3]), shift)
 
 
 def _merge_features(small: Outline, large: Outline, links: list[tuple[int, Link]]) -> dict[str, float]:
@@ -163,4 +169,4 @@ def shipped_weights() -> dict[str, dict[str, float]]:
 def chance_of_error(candidate: Candidate) -> float:
     weights = shipped_weights()["member" if candidate.other is None else "merge"]
     score = weights["intercept"] + sum(weights[feature] * value for feature, value in candidate.features.items())
-    return 1 / (1 + exp(-score))
+    return 1 / (1 + exp(-score - candidate.shift))

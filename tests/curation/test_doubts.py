@@ -186,3 +186,16 @@ def test_an_ambiguous_name_is_assigned_by_article(tmp_path, client, coder):
     assert credited == [(cluster("Zorvane").pk,), (target.cluster_id,)]
     post(client, "undo")
     assert Crediting.current().clusters(ambiguous, article) == (cluster("Zorvane").pk,)
+
+
+def test_a_cluster_that_people_gathered_is_likelier_to_have_more_parts(unmerged, client, monkeypatch):
+    def chance():
+        answer(client, "merge", "Zorvane Inc", "Zorvane", "same")
+        found = Doubt.objects.get(cluster=cluster("Zorvane Canada"), other=cluster("Zorvane")).probability
+        assert cluster("Zorvane").parts == 2
+        post(client, "undo")
+        return found
+
+    gathered = chance()
+    monkeypatch.setattr("linking.names.doubts._GATHERING", 0)
+    assert chance() < gathered
