@@ -27,21 +27,25 @@ _FUNDER_POPULARITY = 10
 _MOST_CITED_POPULARITY = 50
 _INVERSE = {"parent": "child", "child": "parent"}
 _LINES_ABOVE_HEADER = 20
+# Everyday names that ISO 3166 lacks.
+_COUNTRY_SPELLINGS = {"uk": "GB", "russia": "RU", "turkey": "TR", "the netherlands": "NL"}
 _LIST_COLUMNS = ("name", "aliases", "acronyms", "types", "places", *EDGE_TYPES)
-_SPELLINGS = {"alias": "aliases", "acronym": "acronyms", "type": "types", "place": "places", "parents": "parent"}
+_SPELLINGS = {"alias": "aliases", "acronym": "acronyms", "type": "types", "place": "places", "children": "child"}
+_SPELLINGS |= {f"{kind}s": kind for kind in ("parent", "successor", "predecessor")}
 
 
 def read_registry(source: Path | str | bytes) -> KnowledgeBase:
     """Raises `BadRegistry`, whose message does not name the file."""
     name, content = ("", source) if isinstance(source, bytes) else (Path(source).name, Path(source).read_bytes())
     try:
-        if content.startswith(b"PK"):
+        if content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
             name, content = _unzip(content)
         elif content.startswith(b"\x1f\x8b"):
             content = _within_limit(gzip.open(io.BytesIO(content)))  # type: ignore[arg-type]  # noqa: SIM115
     except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, RuntimeError) as error:
         raise BadRegistry("The archive is damaged, incomplete or locked. Download it again.") from error
-    is_json = re.match(rb"[\s\0\xef\xbb\xbf\xfe\xff]*[\[{]", content)
+    # A table's title may begin with a bracket too: "[Draft] Our funders".
+    is_json = re.match(rb"[\s\0\xef\xbb\xbf\xfe\xff]*(\{|\[[\s\0]*[{\]])", content)
     entities = _read_ror(content) if is_json else _read_table(content)
     if not entities:
         raise BadRegistry(f"It holds no records. {_EXPECTED}")
@@ -154,7 +158,7 @@ def _read_table(content: bytes) -> list[Entity]:
         lines = io.StringIO(guess_bytes(content)[0].removeprefix("\ufeff"), newline="").readlines()
         for above, line in enumerate(lines[:_LINES_ABOVE_HEADER]):
             for delimiter in ",;\t":
-                header = _columns(next(csv.reader([line], delimiter=delimiter)))
+                header = _columns(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))
                 if "names.types.ror_display" in header:
                     raise BadRegistry("It is the CSV file from ROR's dump. Give the whole zip, or the JSON file in it.")
                 if "id" in header and "name" in header:
@@ -169,7 +173,7 @@ def _table_entities(header: list[str], lines: list[str], delimiter: str, above: 
     if repeated := [column for column in header if column and header.count(column) > 1]:
         raise BadRegistry(f'It has two columns headed "{repeated[0]}".')
     records: dict[str, dict[str, Any]] = {}
-    rows = csv.reader(lines, delimiter=delimiter, strict=True)
+    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     for cells in rows:
         row = {column: value for column, cell in zip(header, cells, strict=False) if (value := tidy(cell))}
         if not row or _columns(cells) == header:
@@ -177,6 +181,8 @@ def _table_entities(header: list[str], lines: list[str], delimiter: str, above: 
         try:
             if any(cell.strip() for cell in cells[len(header) :]):
                 raise ValueError("it has more cells than the header. Put quotes around a name that holds a separator")
+            if any("\0" in cell for cell in cells):
+                raise ValueError("it holds bytes that are not text. Save the table as CSV UTF-8")
             values = _checked(row)
         except ValueError as error:
             raise BadRegistry(f"Line {above + rows.line_num}: {error}.") from error
@@ -186,6 +192,10 @@ def _table_entities(header: list[str], lines: list[str], delimiter: str, above: 
                 record[column] |= dict.fromkeys(value)
             else:
                 record.setdefault(column, value)
+    # Sub-units and rolling up follow parents, which a list may give only as children.
+    for id, record in records.items():
+        for child in record["child"].keys() & records.keys():
+            records[child]["parent"].setdefault(id)
     return [
         Entity(
             id,
@@ -217,7 +227,8 @@ def _checked(row: dict[str, str]) -> dict[str, Any]:
         values["popularity"] = float(number)
     if "country" in row:
         try:
-            values["country"] = pycountry.countries.lookup({"UK": "GB"}.get(row["country"], row["country"])).alpha_2
+            country = _COUNTRY_SPELLINGS.get(row["country"].lower(), row["country"])
+            values["country"] = pycountry.countries.lookup(country).alpha_2
         except LookupError:
             raise ValueError(f'the country "{row["country"]}" is unknown. Give its two-letter ISO code') from None
     return values

@@ -52,8 +52,11 @@ def test_other_packings_give_the_same_records(content):
         TABLE.replace(",", "\t").encode("utf-16"),
         TABLE.replace(";", "|").replace(",", ";").replace("\n", "\r\n\r\n").encode("utf-8-sig"),
         ("Our funders\n\n" + TABLE.replace("id,name", " ID ,Name")).encode(),
+        ("[Draft] Our funders\n" + TABLE.replace("parent", "Parents")).encode(),
+        ("PK's funders\n" + TABLE).encode(),
+        TABLE.replace("Quillon", '"Quillon"').replace(",", ", ").encode(),
     ],
-    ids=range(5),
+    ids=range(8),
 )
 def test_a_plain_table(content):
     assert read_registry(content).entities == [
@@ -62,7 +65,16 @@ def test_a_plain_table(content):
     ]
 
 
+def test_a_table_as_people_type_it():
+    table = 'id, name, country, children, successors\na, "Zorvex, Inc.", uk, b, c\nb, Quillon, Russia\n'
+    assert read_registry(table.encode()).entities == [
+        Entity("a", ("Zorvex, Inc.",), country="GB", edges=(Edge("child", "b"), Edge("successor", "c"))),
+        Entity("b", ("Quillon",), country="RU", edges=(Edge("parent", "a"),)),
+    ]
+
+
 BAD = {
+    "Line 2: it holds bytes that are not text": b"id,name\na,A\0\n",
     "not a registry": b"",
     "no records": b"[]",
     "archive is damaged": dump()[:-30],
