@@ -17,12 +17,16 @@ def download_release(releases: str) -> tuple[str, bytes]:
     """The name and content of the newest record's zip."""
     listing = _fetch(releases)
     try:
-        file = [each for each in json.loads(listing)["hits"]["hits"][0]["files"] if each["key"].endswith(".zip")][-1]
-        name, address, checksum = file["key"], str(file["links"]["self"]), file["checksum"]
+        # ROR's guide shows two shapes: key, self and "md5:…", or filename, download and the bare digest.
+        files = json.loads(listing)["hits"]["hits"][0]["files"]
+        by_name = {each.get("key") or each["filename"]: each for each in files}
+        name = [each for each in by_name if each.endswith(".zip")][-1]
+        links, checksum = by_name[name]["links"], by_name[name]["checksum"].removeprefix("md5:")
+        address = str(links.get("download") or links["self"])
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise Refused(f"{releases} lists no release. Download ROR's zip yourself, and give its path.") from error
     content = _fetch(address)
-    if checksum != f"md5:{hashlib.md5(content, usedforsecurity=False).hexdigest()}":
+    if checksum != hashlib.md5(content, usedforsecurity=False).hexdigest():
         raise Refused(f"{name} did not arrive whole. Try again.")
     return name, content
 

@@ -79,6 +79,15 @@ def test_a_later_recluster_looks_up_only_new_names_and_finds_the_same(study, tmp
     assert placed() == before and link_of("Quillotex Devices") == ("automatic", "r:6")
 
 
+def test_a_name_that_seems_joint_takes_neither_partners_id(db, tmp_path):
+    joint = f"{ZORVANE}/Pellucarn"
+    load_names(tmp_path, USES | {"Zorvane": 5, joint: 1})
+    load_registry(tmp_path)
+    placed = Placement.objects.get(run=Study.get().grouping, name=name(joint))
+    assert placed.suspected_mark == "joint" and placed.records[0][1] >= SURE_TO_LINK
+    assert [link_of(joint), link_of(ZORVANE)] == [("doubtful", ""), ("automatic", "r:1")]
+
+
 def test_clusters_are_linked_at_the_linkers_own_threshold():
     assert SURE_TO_LINK == LEAST_SCORE
 
@@ -177,15 +186,16 @@ def zenodo():
         server.shutdown()
 
 
-def test_the_current_release_is_downloaded_and_checked(db, zenodo, monkeypatch):
+@pytest.mark.parametrize(("named", "link", "prefix"), [("key", "self", "md5:"), ("filename", "download", "")])
+def test_the_current_release_is_downloaded_and_checked(db, zenodo, monkeypatch, named, link, prefix):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     address, answers = zenodo
     record = {"id": "https://ror.org/0zorvane1", "status": "active", "names": [{"value": "Zorvane", "types": []}]}
     dump = io.BytesIO()
     with zipfile.ZipFile(dump, "w") as archive:
         archive.writestr("v2.4-2026-03-01-ror-data.json", json.dumps([record]))
-    checksum = f"md5:{hashlib.md5(dump.getvalue()).hexdigest()}"
-    file = {"key": "v2.4-2026-03-01-ror-data.zip", "checksum": checksum, "links": {"self": f"{address}/zip"}}
+    checksum = prefix + hashlib.md5(dump.getvalue()).hexdigest()
+    file = {named: "v2.4-2026-03-01-ror-data.zip", "checksum": checksum, "links": {link: f"{address}/zip"}}
     listing = json.dumps({"hits": {"hits": [{"files": [file]}]}}).encode()
     for given, fault in (
         ({}, "could not be fetched"),
