@@ -4,6 +4,7 @@ import inspect
 import io
 import json
 import math
+import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -28,6 +29,9 @@ LEAST_SCORE = 0.6
 _NAMES_PER_BATCH = 2000
 _LEAST_PLAUSIBLE = 0.4
 _TO_HEAD_OFFICE = 0.8
+_JOINER = re.compile(r"[/+,;]| and | & ", re.IGNORECASE)
+_MOST_PARTS = 8
+_ONE_OF_TWO = 0.5
 # In log-odds.
 _MOST_FROM_GRAPH = 0.5
 _WORTH_SAYING = 0.3
@@ -139,7 +143,25 @@ class RegistryLinker:
             mention: self._decided(_reweighed(readings[mention.name], weighing))
             for mention, weighing in zip(questions, weighings, strict=True)
         }
-        return [weighed.get(mention) or self._decided(readings[mention.name].candidates) for mention in mentions]
+        links = [weighed.get(mention) or self._decided(readings[mention.name].candidates) for mention in mentions]
+        return [self._unless_joint(mention.name, link) for mention, link in zip(mentions, links, strict=True)]
+
+    def _unless_joint(self, name: str, link: Linked) -> Linked:
+        """A name that lists two companies, such as "Acme/Zenith", is neither of them."""
+        if not link.id or not self._company(link.id) or link.candidates[0].is_plain:
+            return link
+        if len(parts := _JOINER.split(name, _MOST_PARTS)) < 2:
+            return link
+        ids = [self._decided(reading.candidates).id for reading in self._read(parts)]
+        listed = [self._company(id) if id else "" for id in ids]
+        if not listed[0] or len(set(listed) - {""}) < 2:
+            return link
+        best, *others = link.candidates
+        best = best._replace(score=_ONE_OF_TWO, reasons=(*best.reasons, "Lists another company too"))
+        return Linked([best, *others], None, link.cited)
+
+    def _company(self, id: str) -> str:
+        return organisation_of(self.knowledge, id).id if "company" in self.knowledge[id].types else ""
 
     def _decided(self, candidates: Iterable[Candidate]) -> Linked:
         ranked = sorted(candidates, key=lambda candidate: (-candidate.score, candidate.id))

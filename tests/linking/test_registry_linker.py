@@ -12,7 +12,7 @@ from linking.registry.hierarchy import organisation_of
 from linking.registry.knowledge import BadRegistry
 from linking.registry.linker import Candidate, Linked, Mention, RegistryLinker
 from linking.registry.reading import read_registry
-from tests.linking.registries import dump
+from tests.linking.registries import COMPANY, RECORDS, dump, record
 
 LINKS = {
     "Kidney & Liver Institute": "kidney",
@@ -152,3 +152,12 @@ def test_regrouping_keeps_types_apart_and_a_sound_tree(linker, seed):
         while new.level[name] > 0.5:
             name = new.joined_to[name]
         assert name == head
+
+
+def test_a_name_that_lists_two_companies_is_linked_to_neither():
+    other = record("other", "Tolliver Brandt (Canada)", types=COMPANY, where=("Laval", "CA"))
+    linker = RegistryLinker(read_registry(dump([*RECORDS, other])))
+    joint = ["Zorvex/Tolliver Brandt", "Tolliver Brandt and Zorvex", "Tolliver Brandt, Quillon"]
+    links = linker.link([Mention(name) for name in [*joint, "Zorvex, Ltd"]])
+    assert [link.id for link in links] == [None, None, None, "zorvex"]
+    assert any("Lists another company too" in link.candidates[0].reasons for link in links)
