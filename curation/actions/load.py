@@ -16,11 +16,11 @@ from curation.actions.load_types import Mapping
 from curation.actions.recount import name_ids
 from curation.actions.settle import take_in
 from curation.actions.store_coding import OPEN, close_full
-from curation.actions.writing import insert_in_chunks, study_transaction, update_rows
+from curation.actions.writing import insert_in_chunks, refresh_statistics, study_transaction, update_rows
 from curation.errors import Stale
 from curation.formats.batch import Batch
 from curation.jobs import Execution
-from curation.models import Article, Author, Coding, HIndex, Relation, Study, User
+from curation.models import Article, Author, Coding, HIndex, Name, Relation, Study, User
 from curation.models.people import MODEL_NAME
 
 
@@ -100,6 +100,7 @@ class _Writer:
         once_added.update(added=False)
         closing = [self.article_ids[article.identifier] for article in plan.closing]
         Article.objects.filter(id__among=closing).update(status=Article.Status.SINGLE)
+        refresh_statistics(Article, Author, Coding, Relation, Name)
         self.consensuses = plan.consensus.publish(self.consensus_ids, self.article_ids)
 
         add_aliases(study, self.execution.job.started_by, plan.types.aliases)

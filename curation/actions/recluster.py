@@ -8,7 +8,7 @@ from curation.actions import placements
 from curation.actions.link_names import NameLinks
 from curation.actions.propose_dyads import NewDyad, find_dyads
 from curation.actions.settle import follow_decisions
-from curation.actions.writing import insert_in_chunks
+from curation.actions.writing import insert_in_chunks, refresh_statistics
 from curation.errors import Refused
 from curation.jobs import Execution
 from curation.models import Article, Cluster, Dyad, Name, Placement, Run, Study
@@ -90,6 +90,7 @@ def restore(execution: Execution) -> None:
 def _put_to_use(execution: Execution, run: Run) -> None:
     """Decisions are read inside the last transaction, so one made while the run computed counts too."""
     execution.progress("Applying decisions", 0.9)
+    refresh_statistics(Placement, Dyad, Name, Cluster)
     with execution.publishing() as study:
         linked = Dyad.objects.filter(state__in=Dyad.LINKED).values_list("article_id", "name_a_id", "name_b_id")
         realigned = set(linked.filter(run_id=study.grouping_id or 0)) ^ set(linked.filter(run=run))

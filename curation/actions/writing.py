@@ -66,6 +66,13 @@ def insert_in_chunks(model: type[models.Model], fields: Sequence[str], rows: Ite
             time.sleep(0.1)
 
 
+def refresh_statistics(*changed: type[models.Model]) -> None:
+    """After a bulk write. PostgreSQL would otherwise plan for the tables as they were, and take minutes on a join."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE {', '.join(map(_table, changed))}")
+
+
 def _for_database(fields: Sequence[models.Field], rows: Iterable[Sequence[Any]]) -> Iterator[Sequence[Any]]:
     converters = {models.JSONField: json.dumps, models.DateTimeField: connection.ops.adapt_datetimefield_value}
     special: list[Any] = [(i, converters[type(f)]) for i, f in enumerate(fields) if type(f) in converters]

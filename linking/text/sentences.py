@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -42,6 +42,8 @@ def spells(text: str, name: str) -> bool:
 class Statement:
     def __init__(self, text: str) -> None:
         self.text = text
+        # One author can have a hundred ties, and finding their mentions reads the whole statement.
+        self._mentions = cache(lambda author: [each.start for each in find_mentions(text, [author])])
 
     @cached_property
     def _lowered(self) -> str:
@@ -54,7 +56,7 @@ class Statement:
         if not places:
             return None
         start, end = places[0]
-        mentions = [each.start for each in find_mentions(self.text, [author])] if author and len(places) > 1 else []
+        mentions = self._mentions(author) if author and len(places) > 1 else []
         following = [(s - mentions[i - 1], s, e) for s, e in places if (i := bisect_right(mentions, s))]
         if following:
             _, start, end = min(following)

@@ -10,7 +10,7 @@ from django.db import transaction
 
 from analysis.actions import influence as action
 from analysis.models import Efficiency, InfluenceRun
-from analysis.queries.influence import changes_since, latest_run
+from analysis.queries.influence import changes_since, coverage_sheet, latest_run
 from analysis.queries.ties import publications
 from curation import jobs
 from curation.actions import clusters, gold
@@ -70,7 +70,7 @@ def test_what_counts_as_an_engagement_and_who_is_in_the_pool(study, tmp_path):
         ["2014", trust, "foundation", "1", "0.0"],
     ]
     assert [list(row.values())[:6] for row in rows] == [[m, *row] for m in ("degree", "semi") for row in expected]
-    assert list(latest_run().coverage[1].values()) == [2014, 2, 5, 4, 1, 3, 1, 42]
+    assert list(coverage_sheet(latest_run()).rows)[1] == [2014, 2, 5, 4, 1, 3, 1, 42]
     assert all(part in said for part in ("Provisional", "1 article with no year", "1 of 6 authors", "seed 1"))
     assert len(influence(tmp_path, "--minimum", 2)[0]) == 2
     rows, said = influence(tmp_path, "--minimum", 16)
