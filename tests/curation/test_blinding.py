@@ -15,7 +15,7 @@ from tests.curation.desk import article, client_of, entry, load_articles, save_d
 from tests.curation.loading import ARTICLES, export
 from tests.curation.study import by, load_codings, load_names, name, post, recluster, seen, status
 from tests.curation.test_models import BRANDS
-from tests.curation.walk import Walk, patterns, spare_work
+from tests.curation.walk import Walk, patterns, restart_ids, spare_work
 
 SECRET = "Hushmere"
 # Forms that start the jobs whose pages the demo lacks.
@@ -60,6 +60,7 @@ def review_some(folder, user):
 
 
 def test_no_route_shows_another_persons_work(tmp_path, coder, other_coder, curator, admin, run_jobs, monkeypatch):
+    restart_ids()
     Demo(stdout=StringIO()).build()
     # One practice article has a curator's consensus, and the other the majority's.
     Coding.objects.filter(article=article("PRACTICE-2")).update(current=False)

@@ -7,7 +7,9 @@ import zipfile
 from collections import deque
 from urllib.parse import parse_qs, urlencode, urljoin, urlsplit
 
-from django.db import transaction
+from django.apps import apps
+from django.core.management.color import no_style
+from django.db import connection, transaction
 from django.template import Template
 from django.urls import Resolver404, URLResolver, get_resolver, resolve
 from matplotlib.figure import Figure
@@ -45,6 +47,15 @@ def spare_work(monkeypatch):
 
     monkeypatch.setattr(Figure, "savefig", write_words)
     monkeypatch.setattr(Template, "_render", lambda template, context: template.nodelist.render(context))
+
+
+def restart_ids():
+    """A walk guesses the id 1, but a database's counters outlast the rows of earlier tests."""
+    with connection.cursor() as cursor:
+        for statement in connection.ops.sequence_reset_sql(no_style(), apps.get_models()):
+            cursor.execute(statement)
+        if connection.vendor == "sqlite":
+            cursor.execute("DELETE FROM sqlite_sequence")
 
 
 class Walk:
