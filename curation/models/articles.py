@@ -63,7 +63,9 @@ class Author(Staged):
     name = models.CharField(max_length=1000, blank=True)
     position = models.PositiveIntegerField(null=True)
     fields = models.JSONField(default=dict)
-    # Added by a coder, and so as blind as their coding.
+    # A member of a group author, who is not in the byline. Never one of "all authors", nor in a count of authors.
+    investigator = models.BooleanField(default=False)
+    # Added by a coder, and so as blind as their coding. An investigator whose acceptance was withdrawn is kept so too.
     added = models.BooleanField(default=False)
     # True for a practice article's authors, and for an added one until the article closes.
     desk_only = models.BooleanField(default=False)
