@@ -20,7 +20,7 @@ def read_jats(where: str, article: Element) -> Record:
     members, groups = [], []
     for contrib in meta.iterfind("contrib-group/contrib"):
         role = contrib.get("contrib-type", "author").lower()
-        if role not in ("author", "authors", "aut", "corresp", "presenting-author") and not _is_member(contrib):
+        if role not in ("author", "authors", "aut", "corresp", "presenting-author") and not is_member(contrib):
             continue
         if "editor" in _group_type(contrib):
             continue
@@ -28,7 +28,7 @@ def read_jats(where: str, article: Element) -> Record:
             groups.append(text_of(group, _AROUND_A_GROUP))
         members += [_person(each, affiliations) for each in contrib.iterdescendants("contrib")]
         if (person := _person(contrib, affiliations)).name:
-            if _is_member(contrib):
+            if is_member(contrib):
                 members.append(person)
             else:
                 byline.append((contrib, person))
@@ -59,7 +59,7 @@ def _group_type(contrib: Element) -> str:
     return "" if group is None else group.get("content-type", "").lower()
 
 
-def _is_member(contrib: Element) -> bool:
+def is_member(contrib: Element) -> bool:
     kinds = f"{contrib.get('contrib-type', '')} {_group_type(contrib)}".lower()
     return any(word in kinds for word in ("non-byline", "collaborator", "investigator"))
 
