@@ -12,6 +12,7 @@ import pytest
 from django.apps import apps
 from django.db.models.signals import post_migrate
 
+from analysis.models import TieDefinition
 from curation.jobs.queue import next_job_id, run_queued
 from curation.models import Role, Study, User
 
@@ -31,6 +32,8 @@ def restore_study(sender, **kwargs):
     """A transactional test ends by emptying every table, the rows that migrations made included."""
     if sender.label == "curation" and not Study.objects.exists():
         import_module("curation.migrations.0002_default_codebook").create_study(apps, None)
+    if sender.label == "analysis" and not TieDefinition.objects.exists():
+        import_module("analysis.migrations.0003_default_definitions").create_definitions(apps, None)
 
 
 post_migrate.connect(restore_study)

@@ -8,7 +8,7 @@ from django import forms
 
 from analysis.models import NULL_MODELS, Efficiency, InfluenceRun
 from analysis.queries.engagements import Year, read_years, what_to_load
-from analysis.queries.families import Families
+from analysis.queries.families import Counting, Families
 from analysis.queries.influence import broad_types, current_basis
 from analysis.queries.ties import Publication, publications
 from curation.actions.writing import insert_in_chunks, require_role, study_transaction
@@ -60,8 +60,8 @@ def analyse(execution: Execution) -> None:
         raise Refused(" ".join(advice))
     # Taken before the ties, so that a decision made meanwhile shows as a change.
     basis = current_basis(published)
-    families = Families.current() if execution.job.parameters.get("roll_up") else Families()
-    years = read_years(published, families.heads)
+    families = Families.current(Counting.TODAY if execution.job.parameters.get("roll_up") else Counting.AS_NAMED)
+    years = read_years(published, families)
     if not any(year.pool for year in years):
         raise Refused("No author has an h-index for their article's year. Check that the files share their author_id.")
     run = InfluenceRun(basis=basis, caveats=_caveats(published, years), **execution.job.parameters)

@@ -1,4 +1,5 @@
 from analysis.models.agreement import AgreementReport
+from analysis.models.definitions import DefinitionChange, TieDefinition
 from analysis.models.influence import NULL_MODELS, Efficiency, InfluenceRun
 
-__all__ = ["NULL_MODELS", "AgreementReport", "Efficiency", "InfluenceRun"]
+__all__ = ["NULL_MODELS", "AgreementReport", "DefinitionChange", "Efficiency", "InfluenceRun", "TieDefinition"]

@@ -14,8 +14,11 @@ class InfluenceRun(models.Model):
     seed = models.PositiveBigIntegerField()
     graphs = models.PositiveIntegerField()
     minimum = models.PositiveIntegerField()
-    # Whether organisations were rolled up to their registry parents.
+    # Whether organisations were rolled up to their parents, and if so whether to those in each article's year.
     roll_up = models.BooleanField(default=False)
+    at_publication = models.BooleanField(default=False)
+    # The definition of a tie as it stood: `key`, `version`, `name` and `statement`. Empty for every tie.
+    definition = models.JSONField(default=dict)
     # The recluster, decisions and data that it read: see `queries.influence.current_basis`.
     basis = models.JSONField()
     # Sentences that say what it left out.

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
+from analysis.queries.families import Families
 from analysis.queries.ties import Publication, read_ties
 from curation.formats.output import Sheet
 from curation.models import Author, HIndex
@@ -51,9 +52,9 @@ def read_pools(published: dict[int, Publication]) -> dict[int, Year]:
     return years
 
 
-def read_years(published: dict[int, Publication], heads: dict[int, int] | None = None) -> list[Year]:
+def read_years(published: dict[int, Publication], families: Families | None = None) -> list[Year]:
     years = read_pools(published)
-    for tie in read_ties(published, heads):
+    for tie in read_ties(published, families):
         if tie.year and tie.author and tie.cluster:
             years[tie.year].engaged.setdefault(tie.cluster, defaultdict(set))[tie.author].add(tie.article)
     return list(years.values())

@@ -1,44 +1,111 @@
-"""Rolling organisations up: those under one top record of the registry count as one."""
+"""Counting an organisation as the head of its family. A curator's parent outranks the registry's."""
 
 from collections import defaultdict
+from collections.abc import Container
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from curation.models import Cluster
+import numpy as np
+from django.db import models
+
+from curation.models import Cluster, Decision
 from curation.queries.clusters import live_clusters
-from curation.queries.registry import records
+from curation.queries.parents import TODAY, Ownerships, above
+from curation.queries.registry import has_registry, records
+from curation.queries.settled import Ids
+from linking.registry.hierarchy import heads_a_family
 
-ROLLED_UP = "Organisations are rolled up to their registry parents."
+
+class Counting(models.TextChoices):
+    AS_NAMED = "", "As named"
+    AT_PUBLICATION = "publication", "By parent at publication"
+    TODAY = "parents", "By parent today"
+
+
+ROLLED_UP: dict[str, str] = {
+    Counting.AS_NAMED: "",
+    Counting.AT_PUBLICATION: "Organisations are rolled up to their parents in the year of publication.",
+    Counting.TODAY: "Organisations are rolled up to their parents of today.",
+}
+
+
+def has_families() -> bool:
+    return has_registry() or Decision.objects.standing().filter(kind=Decision.Kind.PARENT).exists()
 
 
 @dataclass(frozen=True)
 class Families:
-    # For each member, the cluster that lends the family its id and type: the parent's, else the most used.
-    heads: dict[int, int] = field(default_factory=dict)
-    # By head, the name and id of the lowest record that the whole family is under.
-    parents: dict[int, tuple[str, str]] = field(default_factory=dict)
+    counting: str = Counting.AS_NAMED
+    ownerships: Ownerships = field(default_factory=lambda: Ownerships({}))
+    # For each member of a registry's family, the cluster that lends it its id and type.
+    registered: dict[int, int] = field(default_factory=dict)
+    # For each such cluster, the name and id of the lowest record that the whole family is under.
+    records: dict[int, tuple[str, str]] = field(default_factory=dict)
 
     @classmethod
-    def current(cls) -> "Families":
-        linked = live_clusters().filter(link__in=[Cluster.Link.AUTOMATIC, Cluster.Link.CONFIRMED])
-        clusters = list(linked.values_list("id", "registry_id", "canonical_name"))
-        found = records().filter(identifier__among={id for _, id, _ in clusters})
-        lines = {id: [id, *ancestors] for id, ancestors in found.values_list("identifier", "ancestors")}
-        by_top = defaultdict(list)
-        for cluster, id, name in clusters:
-            if id in lines:
-                by_top[lines[id][-1]].append((cluster, lines[id], name))
+    def current(cls, counting: str) -> "Families":
+        if not counting:
+            return cls()
+        ownerships = Ownerships.current()
+        return cls(counting, ownerships, *_registry_families(ownerships.timelines))
 
-        heads, parents = dict[int, int](), {}
-        for members in by_top.values():
-            if len(members) > 1:
-                parent = next(id for id in members[0][1] if all(id in line for _, line, _ in members))
-                head, line, name = next((each for each in members if each[1][0] == parent), members[0])
-                heads |= {cluster: head for cluster, _, _ in members}
-                # A rare spelling that happens to be linked to the parent must not name the whole family.
-                parents[head] = (name if line[0] == parent and head == members[0][0] else "", parent)
-        unnamed = records().filter(identifier__among=[id for name, id in parents.values() if not name])
-        names = dict(unnamed.values_list("identifier", "name"))
-        return cls(heads, {head: (name or names.get(id, id), id) for head, (name, id) in parents.items()})
+    def heads(self, year: int | None) -> dict[int, int]:
+        """The clusters that count as others in an article of this year."""
+        parents = self.ownerships.parents(TODAY if self.counting == Counting.TODAY else year)
+        for member, head in self.registered.items():
+            if member not in self.ownerships.timelines and member not in above(head, parents):
+                parents[member] = head
+        return {member: [*above(member, parents)][-1] for member in parents}
+
+    @cached_property
+    def today(self) -> dict[int, int]:
+        return self.heads(TODAY)
+
+    def roll_up(self, cluster: Ids, year: Ids) -> Ids:
+        """The head of each cluster in each year. A year of 0 is unknown."""
+        starts = self.ownerships.starts if self.counting == Counting.AT_PUBLICATION else [TODAY]
+        period = np.where(year > 0, np.searchsorted(starts, year, side="right"), 0)
+        rolled = cluster.copy()
+        for number in np.unique(period).tolist():
+            if heads := self.heads(starts[number - 1] if number else None):
+                head_of = np.arange(max(int(cluster.max()), *heads) + 1)
+                head_of[list(heads)] = list(heads.values())
+                rolled[period == number] = head_of[cluster[period == number]]
+        return rolled
 
     def name(self, cluster: int, own: str) -> str:
-        return self.parents[cluster][0] if cluster in self.parents else own
+        return self.records[cluster][0] if cluster in self.records else own
+
+
+def _registry_families(decided: Container[int]) -> tuple[dict[int, int], dict[int, tuple[str, str]]]:
+    """`decided` holds the clusters of whose parents a curator has spoken. The registry's line ends at them."""
+    linked = live_clusters().filter(link__in=[Cluster.Link.AUTOMATIC, Cluster.Link.CONFIRMED])
+    clusters = list(linked.values_list("id", "registry_id", "canonical_name"))
+    found = records().filter(identifier__among={id for _, id, _ in clusters})
+    ancestors = dict(found.values_list("identifier", "ancestors"))
+    higher = records().filter(identifier__among={id for line in ancestors.values() for id in line})
+    heading = {
+        id: name for id, name, types in higher.values_list("identifier", "name", "types") if heads_a_family(name, types)
+    }
+    ends = {id for cluster, id, _ in clusters if cluster in decided}
+    by_top = defaultdict(list)
+    for cluster, id, name in clusters:
+        if id in ancestors:
+            line = [id]
+            for ancestor in ancestors[id]:
+                if line[-1] in ends or ancestor not in heading:
+                    break
+                line.append(ancestor)
+            by_top[line[-1]].append((cluster, line, name))
+
+    heads, named = dict[int, int](), {}
+    for members in by_top.values():
+        if len(members) > 1:
+            parent = next(id for id in members[0][1] if all(id in line for _, line, _ in members))
+            own = sorted((each for each in members if each[1][0] == parent), key=lambda each: each[0] not in decided)
+            head, _, name = (own or members)[0]
+            heads |= {cluster: head for cluster, _, _ in members}
+            # A rare spelling that happens to be linked to the parent must not name the whole family.
+            keeps_name = own and (head == members[0][0] or head in decided)
+            named[head] = (name if keeps_name else heading.get(parent, name), parent)
+    return heads, named

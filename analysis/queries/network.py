@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from analysis.queries.selection import Organisation, Selected
-from analysis.queries.ties import STUDY, Ties
+from analysis.queries.ties import ONE_OR_MORE, STUDY, Ties
 from analysis.stats.counting import distinct, distinct_counts, distinct_pairs
 from curation.actions.recount import fold
 from curation.models import Article
@@ -104,8 +104,8 @@ class Network:
 
         def by_edge(values: Ids) -> dict[int, list[int]]:
             found = defaultdict(list)
-            edge_of, value_of = distinct_pairs(self._edge[wanted], values[wanted])
-            for edge, value in zip(edge_of.tolist(), value_of.tolist(), strict=True):
+            edge_of, value_of = distinct_pairs(self._edge[wanted], values[wanted] - ONE_OR_MORE)
+            for edge, value in zip(edge_of.tolist(), (value_of + ONE_OR_MORE).tolist(), strict=True):
                 found[edge].append(value)
             return found
 

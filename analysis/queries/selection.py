@@ -7,15 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.queries.families import ROLLED_UP, Families
-from analysis.queries.ties import AT_ONCE, STUDY, Publication, Ties, publications, read_ties
+from analysis.queries.families import ROLLED_UP, Counting, Families
+from analysis.queries.ties import AT_ONCE, DISPUTED, ONE_OR_MORE, STUDY, Publication, Ties, publications, read_ties
 from analysis.stats.counting import distinct
 from curation.formats.problems import counted
 from curation.models import Cluster, Code
 from curation.queries.settled import Ids
 
 # Beside the codebook's own types.
-DISPUTED = 0
 UNTYPED, UNNAMED = "(none)", "(unnamed)"
 OTHER_TYPES = {UNTYPED: "No type yet", UNNAMED: "Unnamed or placeholder"}
 SUBJECTS = {"authors": "Authors’ ties", "studies": "Studies’ ties"}
@@ -33,8 +32,10 @@ class Codes:
         codes = list(Code.objects.filter(merged_into=None))
         relationships = [code for code in codes if code.kind == Code.Kind.RELATIONSHIP]
         types = {code.pk: code for code in codes if code.kind == Code.Kind.ORGANISATION}
-        self.relationships = {code.pk: code.label for code in relationships} | {DISPUTED: "Type disputed"}
-        self.relationship_keys = {code.pk: code.key for code in relationships} | {DISPUTED: "disputed"}
+        self.relationships = {code.pk: code.label for code in relationships}
+        self.relationships |= {DISPUTED: "Type disputed", ONE_OR_MORE: "One or more of several types"}
+        self.relationship_keys = {code.pk: code.key for code in relationships}
+        self.relationship_keys |= {DISPUTED: "disputed", ONE_OR_MORE: "one or more types"}
         self.types = {code.key: code.label for code in types.values()} | OTHER_TYPES
         self.families = {code.key: types.get(code.parent_id or 0, code).key for code in types.values()}
 
@@ -49,7 +50,7 @@ class Selection:
     subject: str = ""
     relationships: Collection[int] = ()
     types: Collection[str] = ()
-    roll_up: bool = False
+    roll_up: str = Counting.AS_NAMED
 
     def holds(self, published: Publication) -> bool:
         if self.journal and published.journal.casefold() != self.journal.casefold():
@@ -80,15 +81,15 @@ class Selected:
     def __init__(self, selection: Selection, article_ids: Collection[int] | None = None) -> None:
         self.selection, self.codes = selection, Codes()
         self.closed = publications(article_ids)
-        self.rolled = Families.current() if selection.roll_up else Families()
+        self.rolled = Families.current(selection.roll_up)
         held = {article: each for article, each in self.closed.items() if selection.holds(each)}
-        ties = read_ties(held, self.rolled.heads)
+        ties = read_ties(held, self.rolled)
         # Retired ones too, in case a merge comes between the two reads.
         clusters = Cluster.objects.filter(id__among=np.unique(ties.cluster).tolist())
         rows = clusters.values_list("id", "canonical_name", "type", "type_source", "registry_id")
         self.organisations = {row[0]: Organisation(*row[1:]) for row in rows.iterator(AT_ONCE)}
-        for head in self.rolled.parents.keys() & self.organisations.keys():
-            name, id = self.rolled.parents[head]
+        for head in self.rolled.records.keys() & self.organisations.keys():
+            name, id = self.rolled.records[head]
             self.organisations[head] = self.organisations[head]._replace(name=name, registry_id=id)
         keep = np.ones(len(ties), bool)
         if selection.subject:
@@ -103,7 +104,9 @@ class Selected:
 
     def standing_for(self, cluster: Cluster) -> Cluster:
         """The cluster as these figures show it. To read, never to save."""
-        head = Cluster.objects.get(pk=self.rolled.heads[cluster.pk]) if cluster.pk in self.rolled.heads else cluster
+        # One that has changed hands can still stand by itself in earlier articles.
+        moved = cluster.pk in self.rolled.today and cluster.pk not in self.organisations
+        head = Cluster.objects.get(pk=self.rolled.today[cluster.pk]) if moved else cluster
         head.canonical_name = self.rolled.name(head.pk, head.canonical_name)
         return head
 
@@ -126,7 +129,7 @@ class Selected:
             chosen = [self.organisations[each] for each in distinct(self.ties.cluster).tolist() if each]
             if predicted := sum(each.type_source == Cluster.TypeSource.PREDICTED for each in chosen):
                 phrases += f" (a predicted type for {predicted:,} of {counted(len(chosen), 'organisation')})"
-        return " ".join([f"Only: {phrases}."] * bool(phrases) + [ROLLED_UP] * self.selection.roll_up)
+        return " ".join(filter(None, [phrases and f"Only: {phrases}.", ROLLED_UP[self.selection.roll_up]]))
 
     @property
     def undated(self) -> int:

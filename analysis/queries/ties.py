@@ -8,14 +8,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from analysis.queries.families import Families
+from analysis.stats.counting import distinct_pairs
 from curation.formats.headers import fold
 from curation.models import Article, Author
 from curation.models.articles import FUNDING_ONLY, SOURCE
 from curation.queries.crediting import Crediting
 from curation.queries.persons import Persons
-from curation.queries.settled import Ids, settled_columns
+from curation.queries.settled import Ids, SettledColumns, settled_columns
 
 STUDY = -1
+# In place of a relationship type.
+DISPUTED, ONE_OR_MORE = 0, -1
 # Rows fetched together. Small batches are freed before the garbage collector has to walk them.
 AT_ONCE = 250
 _YEAR = re.compile(r"(?<!\d)(?:1[89]|2[01])\d\d(?!\d)")
@@ -64,10 +68,18 @@ class CreditedTie(NamedTuple):
     year: int | None
     # The author's identifier, or None for the study.
     author: str | None
-    # None where the coders gave different types.
+    # None where the coders gave different types, or the statement leaves the type open.
     relationship: int | None
     # None for a placeholder or an unnamed organisation.
     cluster: int | None
+
+
+class Relations(NamedTuple):
+    """The settled relations behind some ties. Those that give “one or more of these types” share one tie."""
+
+    columns: SettledColumns
+    # The number of each one's tie, which is the position of that tie's first relation.
+    tie: Ids
 
 
 @dataclass(frozen=True)
@@ -78,11 +90,13 @@ class Ties:
     publications: dict[int, Publication]
     identifiers: list[str]
     author_names: list[str]
+    relations: Relations
     # The tie's number. A joint name repeats it for each organisation.
     tie: Ids
     article: Ids
     # A position in `identifiers` and `author_names`, or STUDY.
     author: Ids
+    # A type's id, DISPUTED or ONE_OR_MORE.
     relationship: Ids
     name: Ids
     cluster: Ids
@@ -99,16 +113,28 @@ class Ties:
         columns = (self.article, self.author, self.relationship, self.cluster)
         for article, author, relationship, cluster in zip(*(column.tolist() for column in columns), strict=True):
             identifier = None if author == STUDY else self.identifiers[author]
-            yield CreditedTie(
-                article, self.publications[article].year, identifier, relationship or None, cluster or None
-            )
+            single = relationship if relationship > 0 else None
+            yield CreditedTie(article, self.publications[article].year, identifier, single, cluster or None)
+
+    @property
+    def year(self) -> Ids:
+        """0 where the article has none."""
+        of_article = np.zeros(max(self.publications, default=0) + 1, np.int64)
+        of_article[list(self.publications)] = [each.year or 0 for each in self.publications.values()]
+        return of_article[self.article]
 
 
-def read_ties(published: dict[int, Publication] | None = None, heads: Mapping[int, int] | None = None) -> Ties:
-    """The ties of these articles, by default of all closed ones. `heads` gives clusters that count as others."""
+def read_ties(
+    published: dict[int, Publication] | None = None, families: Families | None = None, either: bool = False
+) -> Ties:
+    """The ties of these articles, by default of all closed ones. `either` adds those that only some coders found."""
     published = publications() if published is None else published
     settled = settled_columns(published)
-    tie, cluster = _credit(settled.name, settled.article, heads)
+    open_type = np.zeros(len(settled.name), bool)
+    relations = Relations(settled, _tie_numbers(settled, open_type))
+    tie, cluster = _credit(settled.name, settled.article)
+    first = relations.tie[tie] == tie
+    tie, cluster = tie[first], cluster[first]
 
     lines, line_of = np.unique(settled.author, return_inverse=True)
     # Unfiltered, since the rows must line up with `lines`.
@@ -122,14 +148,30 @@ def read_ties(published: dict[int, Publication] | None = None, heads: Mapping[in
         author_of_line.append(positions.setdefault(identifier, len(positions)))
         names[identifier] = names.get(identifier) or name
     author = np.array(author_of_line, np.int64)[line_of]
-    article, relationship = settled.article[tie], settled.relationship[tie]
     shown = [name or identifier for identifier, name in names.items()]
-    return Ties(published, list(positions), shown, tie, article, author[tie], relationship, settled.name[tie], cluster)
+    relationship = np.where(open_type, ONE_OR_MORE, settled.relationship)
+    columns = (settled.article[tie], author[tie], relationship[tie], settled.name[tie], cluster)
+    ties = Ties(published, list(positions), shown, relations, tie, *columns)
+    return _rolled_up(ties, families) if families and families.counting else ties
 
 
-def _credit(name: Ids, article: Ids, heads: Mapping[int, int] | None) -> tuple[Ids, Ids]:
-    """Each tie's number, once for every cluster that it credits and at least once, and those clusters."""
-    crediting = Crediting.current().through(heads) if heads else Crediting.current()
+def _tie_numbers(settled: SettledColumns, open_type: NDArray[np.bool_]) -> Ids:
+    numbers, marked = np.arange(len(open_type)), np.flatnonzero(open_type)
+    ends = np.c_[settled.article[marked], settled.author[marked], settled.name[marked]]
+    _, first, group = np.unique(ends, axis=0, return_index=True, return_inverse=True)
+    numbers[marked] = marked[first][group.ravel()]
+    return numbers
+
+
+def _rolled_up(ties: Ties, families: Families) -> Ties:
+    """A joint name of two members credits their family once."""
+    tie, cluster = distinct_pairs(ties.tie, families.roll_up(ties.cluster, ties.year))
+    return replace(ties.where(np.searchsorted(ties.tie, tie)), cluster=cluster)
+
+
+def _credit(name: Ids, article: Ids) -> tuple[Ids, Ids]:
+    """Each relation's position, once for every cluster that it credits and at least once, and those clusters."""
+    crediting = Crediting.current()
     distinct, name_of = np.unique(name, return_inverse=True)
     credited = [crediting.by_name.get(each, (0,)) for each in distinct.tolist()]
     first = np.array([clusters[0] for clusters in credited], np.int64)[name_of]

@@ -8,6 +8,7 @@ from django.http import HttpResponseBase
 from django.shortcuts import render
 from django.utils.http import urlencode
 
+from analysis.queries.families import Counting
 from analysis.queries.selection import SUBJECTS, Codes, Selected, Selection
 from curation.errors import Refused
 from curation.formats.problems import counted
@@ -43,6 +44,13 @@ def _choices(request: SignedInRequest, parameter: str, known: Collection[Any], n
     return [each for spelt, each in choices.items() if spelt in given]
 
 
+def _choice(request: SignedInRequest, parameter: str, known: Collection[str], noun: str) -> str:
+    chosen = _choices(request, parameter, known, noun)
+    if len(chosen) > 1:
+        raise Refused(f"Choose one {noun}.")
+    return chosen[0] if chosen else ""
+
+
 def select(request: SignedInRequest, article_ids: Collection[int] | None = None) -> Selected:
     codes, subject = Codes(), _choices(request, "subject", SUBJECTS, "kind of subject")
     selection = Selection(
@@ -52,7 +60,7 @@ def select(request: SignedInRequest, article_ids: Collection[int] | None = None)
         subject=subject[0] if len(subject) == 1 else "",
         relationships=_choices(request, "relationship", codes.relationships, "relationship type"),
         types=_choices(request, "type", codes.types, "organisation type"),
-        roll_up=bool(_choices(request, "roll_up", ["parents"], "way to roll up to")),
+        roll_up=_choice(request, "roll_up", Counting.values, "way to roll up to"),
     )
     return Selected(selection, article_ids)
 
@@ -66,7 +74,7 @@ def query_of(selection: Selection, **others: Any) -> str:
         "subject": selection.subject,
         "relationship": selection.relationships,
         "type": selection.types,
-        "roll_up": "parents" * selection.roll_up,
+        "roll_up": selection.roll_up,
     }
     return "?" + urlencode({name: value for name, value in (parameters | others).items() if value}, doseq=True)
 

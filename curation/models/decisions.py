@@ -27,6 +27,7 @@ class Decision(models.Model):
         RENAME = "rename"
         TYPE = "type"
         LINK = "link"
+        PARENT = "parent"
         MARK = "mark"
         GOLD = "gold"
         ASSIGN = "assign"
@@ -78,6 +79,8 @@ class Decision(models.Model):
             return reverse("meanings", args=self.about)
         if self.kind == self.Kind.LINK:
             return reverse("registry", query={"name": self.about[0]})
+        if self.kind == self.Kind.PARENT:
+            return reverse("family", query={"name": self.about[0]})
         if self.bulk:
             return reverse("types")
         if self.audit_item:

@@ -1,7 +1,6 @@
 """Which organisations a tie counts for, given its name and article."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from curation.models import Decision, Name
@@ -40,15 +39,6 @@ class Crediting:
             elif mark == Name.Mark.AMBIGUOUS:
                 by_article |= {(name, article): own[target] for article, target in meant[name].items() if target in own}
         return cls(by_name, by_article)
-
-    def through(self, heads: Mapping[int, int]) -> "Crediting":
-        """With some clusters counted as others."""
-
-        def moved(clusters: tuple[int, ...]) -> tuple[int, ...]:
-            return tuple(sorted({heads.get(cluster, cluster) for cluster in clusters}))
-
-        by_name = {name: moved(clusters) for name, clusters in self.by_name.items()}
-        return Crediting(by_name, {use: moved(clusters) for use, clusters in self.by_article.items()})
 
     def clusters(self, name: int | None, article: int) -> tuple[int, ...]:
         return self.by_article.get((name or 0, article)) or self.by_name.get(name or 0, ())

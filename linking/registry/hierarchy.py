@@ -1,9 +1,12 @@
 """Which records of a registry are one organisation: a sub-unit or a national branch belongs to its parent."""
 
+from collections.abc import Collection
+
 from linking.registry.knowledge import CITED, Entity, KnowledgeBase
 from linking.registry.wording import bare_name, words_of
 
 GOVERNMENTS = frozenset(words_of("ministry department government governo gobierno secretaria commission union nations"))
+_STATES = frozenset(words_of("system council"))
 _UNITS = frozenset(words_of("branch center directorate division institute laboratory library office program unit"))
 _SELF_STANDING = frozenset(words_of("agency administration authority council foundation hospital university trust"))
 
@@ -24,6 +27,11 @@ def is_sub_unit(child: Entity, parent: Entity) -> bool:
     carries_name = set(above) <= set(own) or not set(parent.acronyms).isdisjoint(child.name.split())
     is_public = "government" in parent.types or (parent.status == CITED and "office" in above)
     return not _UNITS.isdisjoint(own) and (carries_name or is_public)
+
+
+def heads_a_family(name: str, types: Collection[str]) -> bool:
+    """Whether the records under this one may be counted as it. Those under a state or a ministry are bodies apart."""
+    return "company" in types or (GOVERNMENTS | _STATES).isdisjoint(words_of(name))
 
 
 def may_belong(entity: Entity, other: Entity) -> bool:
