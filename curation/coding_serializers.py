@@ -5,7 +5,7 @@ from typing import Any
 from rest_framework.serializers import CharField, DictField, IntegerField, ListField, Serializer
 
 from curation.formats import limits
-from curation.serializers import EntryFields
+from curation.serializers import EntryFields, answers_field
 
 _ID: dict[str, Any] = {"min_value": 1, "max_value": 2**62}
 
@@ -23,6 +23,7 @@ class Submission(OnArticle):
     entries = ListField(child=CodedEntry(), max_length=limits.RELATIONS_PER_CODING)
     note = CharField(allow_blank=True, default="", max_length=limits.NOTE_CHARACTERS)
     seconds = IntegerField(min_value=0, max_value=2**31 - 1, default=None)
+    answers = answers_field("article", required=False)
 
 
 class Skip(OnArticle):

@@ -81,12 +81,17 @@ class AuditAnswer(Answer):
     audit_id = _id()
 
 
+def answers_field(about: str, **options: Any) -> DictField:
+    return DictField(child=CharField(allow_blank=True), help_text=f"Answers about the {about}, by key.", **options)
+
+
 class EntryFields(Serializer):
     author = _id(allow_null=True, help_text="An author's id, or null for the study.")
     relationship = _id(help_text="An id from the codebook.")
     organisation = _text(help_text="As written. Blank if unnamed.")
     organisation_type = _id(allow_null=True, help_text="An id from the codebook.")
     span = ListField(child=IntegerField(), min_length=2, max_length=2, allow_null=True, default=None)
+    answers = answers_field("relation", default=dict)
 
     def validate(self, attrs: dict[str, Any]) -> Entry:
         return Entry(**attrs)
@@ -97,6 +102,7 @@ class Adjudication(Serializer):
     version = CharField()
     entries = EntryFields(many=True)
     same = ListField(child=ListField(child=_id(), min_length=2, max_length=2), default=list)
+    answers = answers_field("article", required=False)
 
 
 class StartGold(Serializer):

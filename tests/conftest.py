@@ -34,6 +34,7 @@ def restore_study(sender, **kwargs):
         import_module("curation.migrations.0002_default_codebook").create_study(apps, None)
     if sender.label == "analysis" and not TieDefinition.objects.exists():
         import_module("analysis.migrations.0003_default_definitions").create_definitions(apps, None)
+        import_module("curation.migrations.0004_default_questions").create_questions(apps, None)
 
 
 post_migrate.connect(restore_study)

@@ -2,16 +2,19 @@ from collections.abc import Sequence
 
 from django.utils import timezone
 
+from curation.actions.check_answers import checked_answers
 from curation.actions.decide import Gesture, decision_action, quoted, record
 from curation.actions.entries import Entry, check_entries
 from curation.actions.recount import name_ids, recount
 from curation.actions.settle import follow_decisions
 from curation.actions.writing import insert_rows
-from curation.alignment import pair
+from curation.alignment import align, pair
 from curation.errors import Refused, Stale
 from curation.models import Article, Coding, Decision, Dyad, Name, Relation, Study
+from curation.models.questions import Answers
 from curation.queries.codings import Coded, coded_articles
 from curation.queries.spans import Spans
+from curation.settling import answers_in
 from linking.names.normalise import tidy
 
 
@@ -23,8 +26,12 @@ def adjudicate(
     version: str,
     entries: Sequence[Entry],
     same: Sequence[tuple[int, int]] = (),
+    answers: Answers | None = None,
 ) -> Decision:
-    """Store the consensus. `same` holds pairs of the coders' names that are one organisation."""
+    """Store the consensus. `same` holds pairs of the coders' names that are one organisation.
+
+    Without `answers`, those on which the coders agree stand, and a disputed one keeps the article in the queue.
+    """
     coded = next(coded_articles([article_id], study.grouping_id), None)
     if coded is None:
         raise Refused("This article is not ready for adjudication.")
@@ -34,6 +41,7 @@ def adjudicate(
             f"The codings of {article} changed while you worked on it, so nothing was saved. Your choices are kept."
         )
     check_entries(article, entries, article.authors.values_list("id", flat=True))
+    given, entries = checked_answers(answers, entries)
     pairs = _coders_pairs(coded, same)
 
     consensus = Coding.objects.create(
@@ -42,18 +50,22 @@ def adjudicate(
         is_consensus=True,
         current=False,
         blind=False,
+        answers=given,
         settles=[side.coding for side in coded.originals],
         codebook_version=study.codebook_version,
         created_at=timezone.now(),
     )
     ids = name_ids(tidy(entry.organisation) for entry in entries)
     spans, rows = Spans(article), {}
+    agreed = _agreed_answers(coded) if answers is None else {}
     for entry in entries:
         name = ids.get(tidy(entry.organisation))
         span = entry.span or spans.of(name, entry.author, entry.relationship) or (None, None)
-        rows[entry.author, entry.relationship, name, entry.organisation_type] = (entry.organisation, *span)
+        own = entry.answers or agreed.get((entry.author, entry.relationship, name), {})
+        tie = (entry.author, entry.relationship, name, entry.organisation_type)
+        rows[tie, frozenset(own.items())] = (consensus.pk, *tie, entry.organisation, *span, own)
     fields = ["coding", "author", "relationship", "name", "organisation_type", "typed", "span_start", "span_end"]
-    insert_rows(Relation, fields, [(consensus.pk, *tie, *written) for tie, written in rows.items()])
+    insert_rows(Relation, [*fields, "answers"], rows.values())
     use_consensus(study, article_id, consensus.pk)
 
     summary = f"Adjudicated {article}: {len(rows)} relation{'s' * (len(rows) != 1)}"
@@ -77,6 +89,11 @@ def use_consensus(study: Study, article_id: int, consensus_id: int | None) -> No
     own = {tie for coded in (before, after) if coded.consensus for tie in coded.consensus.ties} - given
     if changed := recount({tie.name for tie in own if tie.name}):
         follow_decisions(study, changed, only_uses_changed=True)
+
+
+def _agreed_answers(coded: Coded) -> dict[tuple[int | None, ...], Answers]:
+    rows = align([side.ties for side in coded.sides], coded.linked) if any(s.tie_answers for s in coded.sides) else []
+    return {tie[:3]: coded.pooling.pool(answers_in(row, coded.sides)).agreed for row in rows for tie in row.ties}
 
 
 def _coders_pairs(coded: Coded, same: Sequence[tuple[int, int]]) -> list[list[Name]]:

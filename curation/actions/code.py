@@ -6,14 +6,18 @@ from typing import Any
 from django.utils import timezone
 
 from curation.actions.assign import STARTED
+from curation.actions.check_answers import checked_answers
 from curation.actions.decide import Gesture
 from curation.actions.entries import Entry
 from curation.actions.store_coding import store_coding, write_coding
 from curation.actions.writing import require_role, study_transaction
 from curation.errors import Refused, Stale
 from curation.models import Assignment, Coding, Role, User
+from curation.models.questions import HELD_ELSEWHERE, INTERESTS_STATUS, NOT_STATED, Answers, excludes
 from curation.queries.assignment import OPEN, is_open_to
+from curation.queries.desk import entries_of
 from curation.queries.visible import own_codings, practice_codings
+from linking.names.normalise import tidy
 
 
 class DraftChanged(Stale):
@@ -29,8 +33,12 @@ def submit(
     entries: Sequence[Entry],
     note: str = "",
     seconds: int | None = None,
+    answers: Answers | None = None,
 ) -> Coding:
-    """`supersedes` is the person's own coding as their screen knew it, or None for their first."""
+    """`supersedes` is the person's own coding as their screen knew it, or None for their first.
+
+    Without `answers`, a correction keeps those of the coding that it corrects, and a first coding records none.
+    """
     user = gesture.user
     require_role(user, Role.CODER)
     with study_transaction() as study:
@@ -38,20 +46,29 @@ def submit(
             return repeated
         assignment = _assignment(user, article_id)
         earlier = _check_earlier(assignment, supersedes)
-        if not (entries or earlier or assignment.article.statement):
+        given, entries = checked_answers(answers, entries, complete=True)
+        if answers is None and earlier:
+            given, entries = earlier.answers, _with_answers_of(earlier, entries)
+        explained = excludes(given) or given.get(INTERESTS_STATUS) in (NOT_STATED, HELD_ELSEWHERE)
+        if not (entries or earlier or assignment.article.statement or explained):
             raise Refused(f"No statement was found for {assignment.article}, so it cannot declare nothing.")
         details: dict[str, Any] = {"note": note.strip(), "key": gesture.key, "seconds": None if earlier else seconds}
         if earlier and assignment.article.desk_only:
             # They have seen the consensus since.
             details["blind"] = False
         assisted = assignment.assisted or bool(earlier and earlier.assisted)
-        coding = store_coding(study, assignment.article, user, entries, assisted=assisted, **details)
+        coding = store_coding(study, assignment.article, user, entries, assisted=assisted, answers=given, **details)
         _change(assignment, held_until=None, skip_reason="", draft=None, draft_version="")
         return coding
 
 
 def set_practice_consensus(
-    gesture: Gesture, article_id: int, supersedes: int | None, entries: Sequence[Entry], **_: object
+    gesture: Gesture,
+    article_id: int,
+    supersedes: int | None,
+    entries: Sequence[Entry],
+    answers: Answers | None = None,
+    **_: object,
 ) -> Coding:
     user = gesture.user
     require_role(user, Role.CURATOR)
@@ -65,7 +82,9 @@ def set_practice_consensus(
             raise Stale(
                 "Someone else has just set this consensus. Your relations are kept: submit again to replace it."
             )
-        return write_coding(study, codings[0].article, user, entries, is_consensus=True, blind=False, key=gesture.key)
+        return write_coding(
+            study, codings[0].article, user, entries, is_consensus=True, blind=False, key=gesture.key, answers=answers
+        )
 
 
 def skip(gesture: Gesture, article_id: int, reason: str) -> Assignment:
@@ -102,6 +121,14 @@ def save_draft(
             lost = held is not None
         _change(assignment, draft=draft, draft_version="" if draft is None else version)
         return not lost
+
+
+def _with_answers_of(earlier: Coding, entries: Sequence[Entry]) -> list[Entry]:
+    def tie(entry: Entry) -> tuple[object, ...]:
+        return entry.author, entry.new_author, entry.relationship, tidy(entry.organisation)
+
+    had = {tie(entry): entry.answers for entry in entries_of(earlier)}
+    return [entry._replace(answers=entry.answers or had.get(tie(entry), {})) for entry in entries]
 
 
 def _assignment(user: User, article_id: int) -> Assignment:

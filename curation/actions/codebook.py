@@ -45,8 +45,7 @@ def add(curator: User, kind: str, wording: Wording, about_study: bool = False, p
         slug = slugify(wording.label, allow_unicode=True).replace("-", "_")[:200]
         key = wording.label if relationship else slug or wording.label
         _check_spellings(kind, [wording.label, key, *wording.aliases])
-        code = Code.objects.create(kind=kind, key=key, **fields)
-        _next_version(study)
+        code = Code.objects.create(kind=kind, key=key, added_in=_next_version(study), **fields)
         CodeChange.objects.create(version=study.codebook_version, code=code, kind=Kind.ADD, after=fields, by=curator)
         return code
 

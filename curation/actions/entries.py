@@ -6,6 +6,7 @@ from typing import NamedTuple
 from curation.errors import Refused
 from curation.formats import limits
 from curation.models import Article, Code
+from curation.models.questions import Answers
 
 
 class Entry(NamedTuple):
@@ -19,6 +20,7 @@ class Entry(NamedTuple):
     span: tuple[int, int] | None = None
     # In place of `author`, the name of someone whom the author list lacks.
     new_author: str = ""
+    answers: Answers = {}
 
 
 def check_entries(article: Article, entries: Sequence[Entry], author_ids: Iterable[int]) -> None:

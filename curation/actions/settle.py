@@ -8,12 +8,11 @@ from curation.actions.doubts import refresh_doubts
 from curation.actions.recount import recount
 from curation.actions.regroup import Regrouping, regroup
 from curation.actions.writing import insert_rows, update_rows
-from curation.alignment import align
 from curation.models import Article, Author, Decision, Dyad, Name, Relation, Settlement, Study
 from curation.queries.codings import Coded, coded_articles
 from curation.queries.region import Region
-from curation.queries.settled import Settled, settlement_of
-from curation.queries.visible import visible_relations
+from curation.queries.visible import visible_codings, visible_relations
+from curation.settling import Settled, settlement_of
 from linking.names.resolver import bonds_without
 
 Status = Article.Status
@@ -59,6 +58,13 @@ def settle(study: Study, article_ids: Collection[int]) -> None:
     settle_coded(coded_articles(stored, study.grouping_id), stored)
 
 
+def settle_answers_to(study: Study, key: str) -> None:
+    """After a question was retired or restored, since a difference on a retired one holds up no article."""
+    articles = visible_codings().filter(answers__has_key=key).values_list("article_id", flat=True)
+    relations = visible_relations().filter(answers__has_key=key).values_list("coding__article_id", flat=True)
+    settle(study, {*articles, *relations})
+
+
 def settle_coded(articles: Iterable[Coded], stored: Mapping[int, str]) -> None:
     """`stored` holds each article's status so far."""
     settled = [(coded, settlement_of(coded)) for coded in articles]
@@ -69,13 +75,11 @@ def settle_coded(articles: Iterable[Coded], stored: Mapping[int, str]) -> None:
 
 
 def _status(coded: Coded, settlement: Settled) -> Status:
-    sides = [side.ties for side in coded.sides]
-    if settlement.basis == Settlement.Basis.DISPUTED:
+    if settlement.in_dispute:
         return Status.DISPUTED
     if coded.consensus:
-        contested = len(sides) > 1 and not all(row.agreed for row in align(sides, coded.linked))
-        return Status.DISPUTED if contested else Status.ADJUDICATED
-    return Status.AGREED if len(sides) > 1 else Status.SINGLE
+        return Status.ADJUDICATED
+    return Status.AGREED if len(coded.sides) > 1 else Status.SINGLE
 
 
 def _restate_dyads(region: Region) -> set[int]:

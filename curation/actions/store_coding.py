@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import Count, Q
 from django.utils import timezone
 
+from curation.actions.check_answers import checked_answers
 from curation.actions.doubts import refresh_doubts
 from curation.actions.entries import Entry, check_entries
 from curation.actions.keep_linked import carry_over_dyads
@@ -29,7 +30,8 @@ OPEN = Article.Status.OPEN
 
 
 def store_coding(study: Study, article: Article, coder: User, entries: Sequence[Entry], **details: Any) -> Coding:
-    """Call this inside `study_transaction`, with the article read there. `details` are fields of the coding.
+    """Call this inside `study_transaction`, with the article read there. `details` are fields of the coding,
+    such as its `answers`.
 
     It supersedes the coder's earlier coding of the article.
     """
@@ -79,14 +81,16 @@ def write_coding(study: Study, article: Article, coder: User, entries: Sequence[
         row[0]: PlannedAuthor(*row) for row in named.values_list("id", "identifier", "name", "position", "fields")
     }
     check_entries(article, entries, subjects)
+    details["answers"], entries = checked_answers(details.get("answers"), entries)
     added = _add_authors(article, {tidy(entry.new_author) for entry in entries} - {""})
     subjects |= {each.pk: PlannedAuthor(each.pk, each.identifier, each.name, None, {}) for each in added.values()}
 
-    distinct: dict[tuple[int | None, int, str, int | None], Entry] = {}
+    distinct: dict[tuple[int | None, int, str, int | None, frozenset[tuple[str, str]]], Entry] = {}
     for entry in entries:
         author = added[name].pk if (name := tidy(entry.new_author)) else entry.author
-        distinct.setdefault((author, entry.relationship, tidy(entry.organisation), entry.organisation_type), entry)
-    ties = [PlannedTie(subjects.get(who or 0), how, name, name, type_, {}) for who, how, name, type_ in distinct]
+        tie = (author, entry.relationship, tidy(entry.organisation), entry.organisation_type)
+        distinct.setdefault((*tie, frozenset(entry.answers.items())), entry)
+    ties = [PlannedTie(subjects.get(who or 0), how, name, name, type_, {}) for who, how, name, type_, _ in distinct]
 
     whose = {"is_consensus": True} if details.get("is_consensus") else {"is_consensus": False, "coder": coder}
     Coding.objects.filter(article=article, **whose).update(current=False)
@@ -100,11 +104,11 @@ def write_coding(study: Study, article: Article, coder: User, entries: Sequence[
     )
     ids = name_ids(tie.name for tie in ties)
     rows = [
-        (coding.pk, who, how, ids.get(name), entry.organisation, type_, *(entry.span or (None, None)))
-        for (who, how, name, type_), entry in distinct.items()
+        (coding.pk, who, how, ids.get(name), entry.organisation, type_, *(entry.span or (None, None)), entry.answers)
+        for (who, how, name, type_, _), entry in distinct.items()
     ]
     fields = ["coding", "author", "relationship", "name", "typed", "organisation_type", "span_start", "span_end"]
-    insert_rows(Relation, fields, rows)
+    insert_rows(Relation, [*fields, "answers"], rows)
     return coding
 
 

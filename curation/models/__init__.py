@@ -11,6 +11,7 @@ from curation.models.h_indices import HIndex
 from curation.models.jobs import Job
 from curation.models.names import Cluster, Name
 from curation.models.people import Invitation, Role, SignInAttempt, User
+from curation.models.questions import Question
 from curation.models.registry import Registry, RegistryIndex, RegistryRecord
 from curation.models.runs import Dyad, Placement, Run
 from curation.models.settlements import Settlement
@@ -45,6 +46,7 @@ __all__ = [
     "Mention",
     "Name",
     "Placement",
+    "Question",
     "Registry",
     "RegistryIndex",
     "RegistryRecord",

@@ -24,6 +24,8 @@ class Code(models.Model):
     retired = models.BooleanField(default=False)
     # A merged code is also retired. Relations keep it, and are read through `queries.codebook.surviving_codes`.
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    # The codebook version that first had it.
+    added_in = models.PositiveIntegerField(default=1)
 
     class Meta:
         ordering = ["id"]

@@ -10,7 +10,7 @@ from curation.models.staging import Staged
 
 
 class Coding(Staged):
-    """One coder's relations for an article, or an adjudicator's consensus. Its relations never change."""
+    """One coder's relations and answers for an article, or an adjudicator's consensus. They never change."""
 
     article = models.ForeignKey(Article, models.CASCADE, related_name="codings")
     coder = models.ForeignKey(User, models.PROTECT, related_name="codings")
@@ -19,6 +19,10 @@ class Coding(Staged):
     current = models.BooleanField(default=True)
     # For a consensus, the ids of the codings that it settles.
     settles = models.JSONField(default=list)
+    # For a consensus: its adjudicator was asked to read the whole article again, under this codebook version.
+    reread = models.BooleanField(default=False)
+    # To the questions about the article: see `models.questions`.
+    answers = models.JSONField(default=dict)
     # Whether its coder was shown the model's suggestions.
     assisted = models.BooleanField(default=False)
     blind = models.BooleanField(default=True)
@@ -46,5 +50,6 @@ class Relation(models.Model):
     organisation_type = models.ForeignKey(Code, models.PROTECT, null=True, related_name="+", db_index=False)
     span_start = models.PositiveIntegerField(null=True)
     span_end = models.PositiveIntegerField(null=True)
+    answers = models.JSONField(default=dict)
     # Every other imported column, as text.
     fields = models.JSONField(default=dict)

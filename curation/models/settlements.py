@@ -26,3 +26,12 @@ class Settlement(models.Model):
     # For each tie that the coders spelt differently, its position and then their names. The reader picks one, since
     # the preferred spelling changes with its uses in other articles.
     spellings = models.JSONField(default=list)
+    # For each tie with answers: its position, its answers, and the types of which "one or more" hold.
+    tie_answers = models.JSONField(default=list)
+    # While the article is disputed: `ties`, `spellings` and `tie_answers` for all that any coder gave.
+    either = models.JSONField(null=True)
+    answers = models.JSONField(default=dict)
+    # Each coder's answer, by the key of a question on which they differ.
+    disputed_answers = models.JSONField(default=dict)
+    # The oldest under which it was read. An adjudicator who only settles conflicts does not make it newer.
+    codebook_version = models.PositiveIntegerField(default=1)

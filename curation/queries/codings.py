@@ -1,12 +1,19 @@
 """The visible codings of closed articles, as plain ties."""
 
-from collections import defaultdict
+import json
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
+from django.db.models import TextField
+from django.db.models.functions import Cast
+
 from curation.alignment import Pair, Tie
+from curation.answering import Pooling
 from curation.models import Article, Dyad
+from curation.models.questions import Answers
 from curation.queries.codebook import surviving_ids
+from curation.queries.questions import pooling
 from curation.queries.visible import visible_codings, visible_relations
 
 ARTICLES_AT_ONCE = 2_000
@@ -17,6 +24,11 @@ class Side:
     coding: int
     coder: int
     ties: list[Tie] = field(default_factory=list)
+    answers: Answers = field(default_factory=dict)
+    # Only for the ties that have any.
+    tie_answers: dict[Tie, Answers] = field(default_factory=dict)
+    codebook_version: int = 1
+    reread: bool = False
 
 
 @dataclass(slots=True)
@@ -26,6 +38,7 @@ class Coded:
     consensus: Side | None = None
     settled: Collection[int] = ()
     linked: set[Pair] = field(default_factory=set)
+    pooling: Pooling = field(default_factory=Pooling)
 
     @property
     def sides(self) -> list[Side]:
@@ -59,23 +72,33 @@ def coded_articles(article_ids: Collection[int], run_id: int | None) -> Iterator
 
 def _read(article_ids: list[int], run_id: int | None) -> Iterator[Coded]:
     articles: dict[int, Coded] = {}
-    ties: dict[int, list[Tie]] = defaultdict(list)
+    sides: dict[int, Side] = {}
+    rules = pooling()
+    # As text, since most are empty and need no parsing.
+    answers = Cast("answers", TextField())
     codings = visible_codings().filter(article_id__among=article_ids).order_by("article_id", "id")
-    for coding, article, coder, is_consensus, settles in codings.values_list(
-        "id", "article_id", "coder_id", "is_consensus", "settles"
+    for coding, article, coder, is_consensus, settles, given, version, reread in codings.values_list(
+        "id", "article_id", "coder_id", "is_consensus", "settles", answers, "codebook_version", "reread"
     ):
-        coded = articles.setdefault(article, Coded(article))
-        side = Side(coding, coder, ties[coding])
+        coded = articles.setdefault(article, Coded(article, pooling=rules))
+        side = sides[coding] = Side(coding, coder, [], {} if given == "{}" else json.loads(given), {}, version, reread)
         if is_consensus:
             coded.consensus, coded.settled = side, settles
         else:
             coded.originals.append(side)
-    relations = visible_relations().filter(coding_id__among=list(ties))
+    relations = visible_relations().filter(coding_id__among=list(sides))
     surviving = surviving_ids()
-    for coding, author, relationship, name, organisation_type in relations.values_list(
-        "coding_id", "author_id", "relationship_id", "name_id", "organisation_type_id"
+    answered: dict[tuple[int, Tie], list[Answers]] = defaultdict(list)
+    for coding, author, relationship, name, organisation_type, given in relations.values_list(
+        "coding_id", "author_id", "relationship_id", "name_id", "organisation_type_id", answers
     ):
-        ties[coding].append(Tie(author, surviving[relationship], name, surviving.get(organisation_type)))
+        tie = Tie(author, surviving[relationship], name, surviving.get(organisation_type))
+        sides[coding].ties.append(tie)
+        if given != "{}":
+            answered[coding, tie].append(json.loads(given))
+    times = Counter((coding, tie) for coding in {coding for coding, _ in answered} for tie in sides[coding].ties)
+    for (coding, tie), repeats in answered.items():
+        sides[coding].tie_answers[tie] = rules.shared(repeats + [{}] * (times[coding, tie] - len(repeats)))
     # The state is tested here because SQLite would otherwise walk the queue's index, which holds the whole run.
     dyads = Dyad.objects.filter(article_id__among=list(articles))
     for run, state, article, a, b in dyads.values_list("run_id", "state", "article_id", "name_a_id", "name_b_id"):

@@ -62,8 +62,10 @@ def suggested_entries(article: Article) -> list[Entry]:
 def entries_of(coding: Coding) -> list[Entry]:
     """The relations of a coding that came through `queries.visible`."""
     rows = Relation.objects.filter(coding=coding).order_by("id")
-    columns = ("author", "relationship", "typed", "organisation_type", "span_start", "span_end")
-    entries = (Entry._make((*row[:4], None if row[4] is None else row[4:], "")) for row in rows.values_list(*columns))
+    columns = ("author", "relationship", "typed", "organisation_type", "span_start", "span_end", "answers")
+    entries = (
+        Entry._make((*row[:4], None if row[4] is None else row[4:6], "", row[6])) for row in rows.values_list(*columns)
+    )
     return _by_name_if_hidden(coding.article_id, entries)
 
 

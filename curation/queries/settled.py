@@ -11,65 +11,30 @@ from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 from numpy.typing import NDArray
 
-from curation.alignment import Tie, align
 from curation.models import Article, Author, Code, Name, Settlement
-from curation.queries.codings import Coded
+from curation.models.questions import Answers
 from curation.queries.visible import visible_names
+from curation.settling import WIDTH
 
 Ids = NDArray[np.int64]
-Basis = Settlement.Basis
-_WIDTH = len(Tie._fields)
-
-
-class Settled(NamedTuple):
-    """The fields of a `Settlement`."""
-
-    article: int
-    basis: str
-    coders: list[int]
-    left_out: int
-    ties: list[int]
-    spellings: list[list[int]]
-
-
-def settlement_of(coded: Coded) -> Settled:
-    sides = [coded.consensus] if coded.consensus else coded.originals
-    given = [set(side.ties) for side in sides]
-    rows = align(given if any(side != given[0] for side in given) else given[:1], coded.linked)
-    agreed = True
-    ties: list[int] = []
-    spellings = []
-    for row in rows:
-        author, relationship, name, organisation_type = first = row.cells[0] or row.ties[0]
-        if row.cells.count(first) < len(row.cells):
-            agreed &= row.agreed
-            if not row.found_by_all:
-                continue
-            types, names = row.organisation_types, dict.fromkeys(tie.name or 0 for tie in row.ties)
-            relationship = 0 if row.relationships_differ else relationship
-            organisation_type = types.pop() if len(types) == 1 else None
-            if len(names) > 1:
-                spellings.append([len(ties) // _WIDTH, *names])
-        ties += (author or 0, relationship, name or 0, organisation_type or 0)
-    if len(sides) == 1:
-        basis = Basis.CONSENSUS if coded.consensus else Basis.ONLY_CODING
-    else:
-        basis = Basis.AGREED if agreed else Basis.DISPUTED
-    left_out = len(rows) - len(ties) // _WIDTH
-    if coded.consensus and len(coded.sides) > 1:
-        left_out = sum(row.cells[0] is None for row in align([side.ties for side in coded.sides], coded.linked))
-    return Settled(coded.article, basis.value, [side.coder for side in sides], left_out, ties, spellings)
 
 
 @dataclass(frozen=True)
 class SettledColumns:
-    """Ids, a tie at each position, in order of article. 0 is the study, a disputed type, or an unnamed organisation."""
+    """Ids, a tie at each position, in order of article. 0 is the study, no single type, or an unnamed organisation.
+
+    A tie has no single type where the coders gave different ones, or said "one or more of these types".
+    """
 
     article: Ids
     author: Ids
     relationship: Ids
     name: Ids
     organisation_type: Ids
+    # By position, only for the ties that have any. One on which the coders differ is `questions.DISPUTED`.
+    answers: dict[int, Answers]
+    # By position, for "one or more of these types": those types, with 0 for one that is disputed.
+    possible_types: dict[int, list[int]]
 
 
 def _settlements(article_ids: Collection[int] | None) -> QuerySet[Settlement]:
@@ -77,21 +42,56 @@ def _settlements(article_ids: Collection[int] | None) -> QuerySet[Settlement]:
     return everything if article_ids is None else everything.filter(article_id__among=article_ids)
 
 
-def settled_columns(article_ids: Collection[int] | None = None) -> SettledColumns:
+def settled_columns(article_ids: Collection[int] | None = None, either: bool = False) -> SettledColumns:
+    """With `either`, a disputed article has all that any coder gave, which is the upper bound.
+
+    A tie that they describe differently (in type or answers) then comes once for each description.
+    """
     # As text, since one call parses the lot several times as fast as a call for each row.
-    texts = (Cast(field, TextField()) for field in ("ties", "spellings"))
+    texts = [Cast(field, TextField()) for field in ("ties", "spellings", "tie_answers", *["either"] * either)]
     rows = list(_settlements(article_ids).values_list("article_id", *texts))
-    ties, spellings = (json.loads(f"[{','.join(row[column] for row in rows)}]") for column in (1, 2))
-    counts = np.array([len(each) // _WIDTH for each in ties], np.int64)
-    author, relationship, name, organisation_type = np.fromiter(chain(*ties), np.int64).reshape(-1, _WIDTH).T.copy()
+    parts = (row[4] if either and row[4] else f"[{row[1]},{row[2]},{row[3]}]" for row in rows)
+    ties, spellings, answered = zip(*json.loads(f"[{','.join(parts)}]"), strict=True) if rows else ((), (), ())
+    counts = np.array([len(each) // WIDTH for each in ties], np.int64)
+    author, relationship, name, organisation_type = np.fromiter(chain(*ties), np.int64).reshape(-1, WIDTH).T.copy()
 
     rivals = visible_names().filter(id__among={n for each in spellings for _, *names in each for n in names})
     standing = {pk: (uses, verbatim) for pk, uses, verbatim in rivals.values_list("id", "uses", "verbatim")}
-    for start, each in zip((counts.cumsum() - counts).tolist(), spellings, strict=True):
-        for position, *names in each:
+    answers, possible_types = {}, {}
+    for start, spelt, given in zip((counts.cumsum() - counts).tolist(), spellings, answered, strict=True):
+        for position, *names in spelt:
             name[start + position] = max(names, key=lambda pk: standing.get(pk, ()))
+        for position, own, types in given:
+            answers[start + position] = own
+            if types:
+                possible_types[start + position] = types
     article = np.array([row[0] for row in rows], np.int64).repeat(counts)
-    return SettledColumns(article, author, relationship, name, organisation_type)
+    return SettledColumns(article, author, relationship, name, organisation_type, answers, possible_types)
+
+
+class SettledAnswers(dict[int, dict[str, str]]):
+    """{article id: {question's key: answer}} for closed articles, with {} where nothing is recorded.
+
+    Where the coders differ the key is missing, and `disputed[article id][key]` holds each coder's answer ("" for none).
+    """
+
+    disputed: dict[int, dict[str, list[str]]]
+
+
+def settled_answers(article_ids: Collection[int] | None = None) -> SettledAnswers:
+    texts = (Cast(field, TextField()) for field in ("answers", "disputed_answers"))
+    rows = list(_settlements(article_ids).values_list("article_id", *texts))
+    found = SettledAnswers(zip((row[0] for row in rows), json.loads(f"[{','.join(r[1] for r in rows)}]"), strict=True))
+    found.disputed = {article: json.loads(differing) for article, _, differing in rows if differing != "{}"}
+    return found
+
+
+def settled_versions(article_ids: Collection[int] | None = None) -> dict[int, int]:
+    """The oldest codebook version that each closed article rests on. Its coders lacked what has a later `added_in`.
+
+    That makes nothing unknown for the statuses, the exclusion and "one or more types": those are just not recorded.
+    """
+    return dict(_settlements(article_ids).values_list("article_id", "codebook_version"))
 
 
 class SettledTie(NamedTuple):
@@ -99,12 +99,14 @@ class SettledTie(NamedTuple):
 
     article: int
     author: int | None
-    # None where the coders found the tie but gave it different types.
+    # None where the coders found the tie but gave it different types, or said that one or more of several hold.
     relationship: int | None
     name: int | None
     organisation_type: int | None
     basis: str
     coders: tuple[int, ...]
+    answers: Answers
+    possible_types: list[int]
 
 
 def settled_ties(article_ids: Collection[int] | None = None) -> Iterator[SettledTie]:
@@ -112,8 +114,12 @@ def settled_ties(article_ids: Collection[int] | None = None) -> Iterator[Settled
     sources = _settlements(article_ids).values_list("article_id", "basis", "coders")
     source = {article: (basis, tuple(coders)) for article, basis, coders in sources}
     columns = (found.article, found.author, found.relationship, found.name, found.organisation_type)
-    for article, author, relationship, name, type_ in zip(*(column.tolist() for column in columns), strict=True):
-        yield SettledTie(article, author or None, relationship or None, name or None, type_ or None, *source[article])
+    for position, (article, *ids) in enumerate(zip(*(column.tolist() for column in columns), strict=True)):
+        author, relationship, name, type_ = ids
+        more = found.answers.get(position, {}), found.possible_types.get(position, [])
+        yield SettledTie(
+            article, author or None, relationship or None, name or None, type_ or None, *source[article], *more
+        )
 
 
 class SettledRelation(NamedTuple):
