@@ -108,6 +108,9 @@ if "sqlite" in str(DATABASES["default"]["ENGINE"]):
         "timeout": 30,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-65536",
     }
+else:
+    # A restore looks for this name among the database's clients.
+    DATABASES["default"]["OPTIONS"] = {"application_name": "coi-curator"} | DATABASES["default"].get("OPTIONS", {})
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "curation.User"

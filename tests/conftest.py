@@ -4,10 +4,11 @@ import gc
 import os
 import shutil
 import subprocess
-import sys
 from importlib import import_module
-from pathlib import Path
+from urllib.parse import urlsplit
+from uuid import uuid4
 
+import psycopg
 import pytest
 from django.apps import apps
 from django.db.models.signals import post_migrate
@@ -15,9 +16,9 @@ from django.db.models.signals import post_migrate
 from analysis.models import TieDefinition
 from curation.jobs.queue import next_job_id, run_queued
 from curation.models import Role, Study, User
+from tests.site.places import COI, Place
 
 PASSWORD = "correct horse battery"
-COI = [sys.executable, str(Path(__file__).parent.parent / "manage.py")]
 
 
 # As the `coi` entry point sets it. The default has the collector walk every imported module again and again.
@@ -102,6 +103,24 @@ def start_worker(transactional_db):
 @pytest.fixture
 def worker(start_worker):
     return start_worker()
+
+
+@pytest.fixture
+def embedded(tmp_path):
+    return Place(tmp_path / "embedded")
+
+
+@pytest.fixture
+def elsewhere(tmp_path):
+    """On PostgreSQL when the tests are."""
+    if not (server := os.environ.get("COI_TEST_DATABASE_URL")):
+        yield Place(tmp_path / "elsewhere")
+        return
+    name = f"test_coi_{uuid4().hex}"
+    with psycopg.connect(server, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        yield Place(tmp_path / "elsewhere", urlsplit(server)._replace(path=f"/{name}").geturl())
+        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture(scope="session")

@@ -32,15 +32,19 @@ def insert_rows(model: type[models.Model], fields: Sequence[str], rows: Iterable
     given = [_field(model, name) for name in fields]
     omitted = [field for field in model._meta.concrete_fields if field not in given and not field.primary_key]
     defaults = next(_for_database(omitted, [[field.get_default() for field in omitted]]))
-    columns = ", ".join(_column(field) for field in given + omitted)
-    values = ((*row, *defaults) for row in _for_database(given, rows))
+    insert_stored(model, given + omitted, ((*row, *defaults) for row in _for_database(given, rows)))
+
+
+def insert_stored(model: type[models.Model], fields: Sequence[Any], values: Iterable[Sequence[Any]]) -> None:
+    """Insert rows whose cells are already as the database takes them."""
+    columns = ", ".join(map(_column, fields))
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             with connection.wrap_database_errors, cursor.copy(f"COPY {_table(model)} ({columns}) FROM STDIN") as copy:
                 for row in values:
                     copy.write_row(row)
         else:
-            marks = ", ".join(["%s"] * len(given + omitted))
+            marks = ", ".join(["%s"] * len(fields))
             cursor.executemany(f"INSERT INTO {_table(model)} ({columns}) VALUES ({marks})", list(values))
 
 

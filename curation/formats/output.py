@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -100,12 +101,16 @@ def write_file(path: Path, sheet: Sheet, formats: dict[str, Format] = FORMATS) -
 
 
 @contextmanager
-def whole_file(path: Path) -> Iterator[IO[bytes]]:
+def whole_file(path: Path, private: bool = False) -> Iterator[IO[bytes]]:
     """The file appears whole or not at all, and an earlier one stays until then."""
     unfinished = path.with_name(f".{secrets.token_hex(8)}.part")
     try:
-        with unfinished.open("xb") as file:
+        unfinished.touch(0o600 if private else 0o666, exist_ok=False)
+        with unfinished.open("wb") as file:
             yield file
+            # Or a power cut just after the renaming could leave neither file.
+            file.flush()
+            os.fsync(file.fileno())
         unfinished.replace(path)
     except OSError as error:
         raise Refused(f"{path} cannot be written: {error.strerror or error}.") from error

@@ -1,5 +1,6 @@
 """Creates the study's database, or brings it up to date, before a command uses it."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,24 +10,26 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from filelock import FileLock
 
-from curation.errors import Refused
+from curation.backup.saving import copy_embedded_database
+from curation.backup.schema import applied_migrations, schema_transaction
 
 # Any number that no other program on the server is likely to lock.
 ADVISORY_LOCK = 0xC01C_0A70
 
 
 def prepare_database() -> None:
-    with _one_command_at_a_time():
-        loader = MigrationLoader(connection)
-        known, applied = set(loader.disk_migrations), set(loader.applied_migrations)
-        if any(app == "curation" for app, _ in applied - known):
-            raise Refused("A newer version of COI Curator has used this study. Upgrade to open it.")
-        if known - applied:
+    with one_command_at_a_time():
+        is_new, loader = not applied_migrations(), MigrationLoader(connection)
+        if loader.disk_migrations.keys() <= loader.applied_migrations.keys():
+            return
+        if connection.vendor == "sqlite" and not is_new:
+            print(f"Upgrading the study. It is kept as it was in {copy_embedded_database()}.", file=sys.stderr)
+        with schema_transaction():
             call_command("migrate", verbosity=0, skip_checks=True)
 
 
 @contextmanager
-def _one_command_at_a_time() -> Iterator[None]:
+def one_command_at_a_time() -> Iterator[None]:
     if connection.vendor == "sqlite":
         path = Path(connection.settings_dict["NAME"])
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)

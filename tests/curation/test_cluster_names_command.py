@@ -5,8 +5,8 @@ import subprocess
 import pytest
 from django.core.management import CommandError
 
-from tests.conftest import COI
 from tests.curation.loading import coi
+from tests.site.places import COI
 
 
 def rows_of(path):

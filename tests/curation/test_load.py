@@ -7,8 +7,8 @@ from django.core.management import CommandError
 
 from curation.models import Article, Author, Code, Coding, Name, Relation, Study, User
 from curation.queries.visible import visible_codings, visible_names
-from tests.conftest import COI
 from tests.curation.loading import ANA, ARTICLES, AUTHORS, BEN, CODINGS, export, load
+from tests.site.places import COI
 
 pytestmark = pytest.mark.django_db
 

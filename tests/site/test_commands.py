@@ -13,7 +13,7 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_ope
 import psutil
 import pytest
 
-from tests.conftest import COI
+from tests.site.places import COI
 from tests.site.waiting import wait_until
 
 

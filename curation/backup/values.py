@@ -1,0 +1,46 @@
+"""Cells in a form that JSON holds and both databases take."""
+
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import date, datetime
+from typing import Any
+
+from django.db import connection, models
+from django.db.models.functions import Cast
+
+Converters = Mapping[str, Callable[[Any], Any]]
+
+_WRITERS: Converters = {
+    "BinaryField": lambda content: b64encode(content).decode(),
+    "DateField": date.isoformat,
+    "DateTimeField": datetime.isoformat,
+}
+_READERS: Converters = {
+    "BinaryField": b64decode,
+    "DateField": lambda text: connection.ops.adapt_datefield_value(date.fromisoformat(text)),
+    "DateTimeField": lambda text: connection.ops.adapt_datetimefield_value(datetime.fromisoformat(text)),
+}
+
+
+def rows_for_file(model: type[models.Model]) -> Iterator[Sequence[Any]]:
+    fields = model._meta.concrete_fields
+    # JSON stays the text that it is stored as, which spares parsing it on the way out and on the way in.
+    cells = [Cast(f.attname, models.TextField()) if isinstance(f, models.JSONField) else f.attname for f in fields]
+    return _converted(model, model._base_manager.order_by("pk").values_list(*cells).iterator(500), _WRITERS)
+
+
+def rows_for_database(model: type[models.Model], rows: Iterable[Sequence[Any]]) -> Iterator[Sequence[Any]]:
+    return _converted(model, rows, _READERS)
+
+
+def _converted(
+    model: type[models.Model], rows: Iterable[Sequence[Any]], by_type: Converters
+) -> Iterator[Sequence[Any]]:
+    types = [field.get_internal_type() for field in model._meta.concrete_fields]
+    special = [(index, by_type[each]) for index, each in enumerate(types) if each in by_type]
+    for row in rows:
+        if special:
+            row = list(row)
+            for index, convert in special:
+                row[index] = None if row[index] is None else convert(row[index])
+        yield row
