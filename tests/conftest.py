@@ -33,9 +33,9 @@ def restore_study(sender, **kwargs):
     """A transactional test ends by emptying every table, the rows that migrations made included."""
     if sender.label == "curation" and not Study.objects.exists():
         import_module("curation.migrations.0002_default_codebook").create_study(apps, None)
+        import_module("curation.migrations.0004_default_questions").create_questions(apps, None)
     if sender.label == "analysis" and not TieDefinition.objects.exists():
         import_module("analysis.migrations.0003_default_definitions").create_definitions(apps, None)
-        import_module("curation.migrations.0004_default_questions").create_questions(apps, None)
 
 
 post_migrate.connect(restore_study)
