@@ -20,7 +20,7 @@ from curation.queries.exports import EXPORTS
 from curation.queries.registry import has_registry
 
 KIND = "influence"
-DEFAULTS = {"graphs": 1000, "minimum": 16, "seed": 1, "roll_up": False}
+DEFAULTS = {"graphs": 1000, "minimum": 16, "seed": 1, "roll_up": False, "investigators": False}
 _FIELDS = (
     "run", "year", "cluster", "name", "type", "type_source", "broad_type", "authors", "engagements", "total", "optimal",
     *(f"{null_model}_{figure}" for null_model in NULL_MODELS for figure in ("mean", "deviation", "p", "adjusted_p")),
@@ -32,6 +32,7 @@ class Settings(forms.Form):
     minimum = forms.IntegerField(label="Fewest engagements", min_value=1, max_value=1_000_000)
     seed = forms.IntegerField(label="Seed", min_value=0, max_value=2**53 - 1)
     roll_up = forms.BooleanField(label="Roll up to registry parents", required=False)
+    investigators = forms.BooleanField(label="Include investigators", required=False)
 
 
 def checked(given: Any) -> dict[str, int]:
@@ -61,7 +62,7 @@ def analyse(execution: Execution) -> None:
     # Taken before the ties, so that a decision made meanwhile shows as a change.
     basis = current_basis(published)
     families = Families.current(Counting.TODAY if execution.job.parameters.get("roll_up") else Counting.AS_NAMED)
-    years = read_years(published, families)
+    years = read_years(published, families, execution.job.parameters.get("investigators", False))
     if not any(year.pool for year in years):
         raise Refused("No author has an h-index for their article's year. Check that the files share their author_id.")
     run = InfluenceRun(basis=basis, caveats=_caveats(published, years), **execution.job.parameters)

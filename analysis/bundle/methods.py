@@ -161,6 +161,8 @@ def _influence(results: Results) -> Iterator[str]:
     if run := results.influence:
         if run.roll_up:
             yield "For the next analysis, organisations under one parent in the registry counted as one."
+        if run.investigators:
+            yield "For the next analysis, the investigators of group authors counted as authors."
         tested = run.efficiencies.filter(engagements__gte=run.minimum).count()
         yield (
             f"For each organisation and year with at least {counted(run.minimum, 'engaged author')} ({tested:,} in "

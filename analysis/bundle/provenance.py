@@ -49,6 +49,7 @@ def provenance(results: Results) -> dict[str, Any]:
             "graphs": influence.graphs,
             "minimum_engagements": influence.minimum,
             "rolled_up": influence.roll_up,
+            "with_investigators": influence.investigators,
             "recluster_run": influence.basis["grouping"],
             "last_decision": influence.basis["last_decision"],
             "caveats": influence.caveats,

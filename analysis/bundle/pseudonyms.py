@@ -18,7 +18,7 @@ _TIE_COLUMNS = ("author_id", "relationship", "organisation", "organisation_type"
 # Any other column of these tables came with a loaded file, and could hold anything.
 OWN_COLUMNS = {
     "articles": {"article_id", "statement", *ARTICLE_FIELDS},
-    "authors": {"article_id", "author_id", "author_name", "position", *AUTHOR_FIELDS},
+    "authors": {"article_id", "author_id", "author_name", "position", "investigator", *AUTHOR_FIELDS},
     "codings": {"article_id", "coder", *_TIE_COLUMNS},
     "consensus": {"article_id", "adjudicator", "adjudicated_at", "settles", *_TIE_COLUMNS},
 }

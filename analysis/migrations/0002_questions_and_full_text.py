@@ -45,6 +45,11 @@ class Migration(migrations.Migration):
             name="definition",
             field=models.JSONField(default=dict),
         ),
+        migrations.AddField(
+            model_name="influencerun",
+            name="investigators",
+            field=models.BooleanField(default=False),
+        ),
         migrations.CreateModel(
             name="DefinitionChange",
             fields=[

@@ -19,6 +19,8 @@ class InfluenceRun(models.Model):
     at_publication = models.BooleanField(default=False)
     # The definition of a tie as it stood: `key`, `version`, `name` and `statement`. Empty for every tie.
     definition = models.JSONField(default=dict)
+    # Whether investigators were in the pools, beside the authors.
+    investigators = models.BooleanField(default=False)
     # The recluster, decisions and data that it read: see `queries.influence.current_basis`.
     basis = models.JSONField()
     # Sentences that say what it left out.

@@ -36,14 +36,14 @@ class Year:
         }
 
 
-def read_pools(published: dict[int, Publication]) -> dict[int, Year]:
+def read_pools(published: dict[int, Publication], investigators: bool = False) -> dict[int, Year]:
     dated = {article: each.year for article, each in published.items() if each.year and each.covers_authors}
     persons = Persons()
     years = {year: Year(year) for year in sorted(set(dated.values()))}
     for year in dated.values():
         years[year].articles += 1
-    lines = Author.objects.filter(article_id__among=list(dated)).values_list("article_id", "identifier", "name")
-    for article, identifier, name in lines:
+    lines = Author.objects.filter(article_id__among=list(dated), investigator__in={False, investigators})
+    for article, identifier, name in lines.values_list("article_id", "identifier", "name"):
         years[dated[article]].authors[persons.of(identifier)] = name
     for author, year, value in HIndex.objects.filter(year__in=list(years)).values_list("author", "year", "value"):
         # A person split over several profiles has at least the highest of their h-indices.
@@ -52,9 +52,11 @@ def read_pools(published: dict[int, Publication]) -> dict[int, Year]:
     return years
 
 
-def read_years(published: dict[int, Publication], families: Families | None = None) -> list[Year]:
-    years = read_pools(published)
-    for tie in read_ties(published, families):
+def read_years(
+    published: dict[int, Publication], families: Families | None = None, investigators: bool = False
+) -> list[Year]:
+    years, ties = read_pools(published, investigators), read_ties(published, families)
+    for tie in ties if investigators else ties.where(~ties.investigator):
         if tie.year and tie.author and tie.cluster:
             years[tie.year].engaged.setdefault(tie.cluster, defaultdict(set))[tie.author].add(tie.article)
     return list(years.values())

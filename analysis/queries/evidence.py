@@ -24,6 +24,7 @@ class TieRow(NamedTuple):
     name: Name | None
     cluster: int
     organisation: Organisation | None
+    investigator: bool
 
 
 def tie_rows(selected: Selected, ties: Ties) -> list[TieRow]:
@@ -40,9 +41,10 @@ def tie_rows(selected: Selected, ties: Ties) -> list[TieRow]:
             names.get(name),
             cluster,
             selected.organisations.get(cluster),
+            bool(investigator),
         )
-        for article, number, relationship, name, cluster in np.c_[
-            ties.article, numbers, ties.relationship, ties.name, ties.cluster
+        for article, number, relationship, name, cluster, investigator in np.c_[
+            ties.article, numbers, ties.relationship, ties.name, ties.cluster, ties.investigator
         ].tolist()
     ]
 

@@ -21,6 +21,12 @@ class Subject(NamedTuple):
     identifier: str
     # Only a study has one.
     article: int | None = None
+    # Tied only as an investigator, and never as one of a byline.
+    investigator: bool = False
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} (investigator)" if self.investigator else self.name
 
 
 class Edge(NamedTuple):
@@ -31,6 +37,7 @@ class Edge(NamedTuple):
     ties: int
     relationships: list[int]
     years: list[int]
+    investigator_ties: int
 
 
 def subject_numbers(ties: Ties) -> Ids:
@@ -38,10 +45,17 @@ def subject_numbers(ties: Ties) -> Ids:
     return np.where(ties.author == STUDY, -ties.article, ties.author)
 
 
+def only_investigators(ties: Ties) -> Ids:
+    """The numbers of the people whose every tie here is an investigator's."""
+    found = distinct(ties.author[ties.investigator])
+    return found[~np.isin(found, ties.author[ties.of_authors])] if len(found) else found
+
+
 def subjects(ties: Ties, numbers: Collection[int]) -> dict[int, Subject]:
     studies = Article.objects.filter(id__among=[-number for number in numbers if number < 0])
     found = {-pk: Subject(f"Study {label}", label, pk) for pk, label in studies.values_list("id", "identifier")}
-    return found | {each: Subject(ties.author_names[each], ties.identifiers[each]) for each in numbers if each >= 0}
+    marked, people = set(only_investigators(ties).tolist()), (each for each in numbers if each >= 0)
+    return found | {n: Subject(ties.author_names[n], ties.identifiers[n], None, n in marked) for n in people}
 
 
 class Network:
@@ -59,8 +73,10 @@ class Network:
 
     def size(self, positions: Ids) -> dict[str, int]:
         found = distinct(self.subject[positions])
+        investigators = int(np.isin(found, only_investigators(self.ties)).sum())
         return {
-            "authors": int((found >= 0).sum()),
+            "authors": int((found >= 0).sum()) - investigators,
+            "investigators": investigators,
             "studies": int((found < 0).sum()),
             "organisations": len(distinct(self.cluster[positions])),
             "edges": len(positions),
@@ -113,7 +129,9 @@ class Network:
         ties, published = np.bincount(self._edge).tolist(), self.ties.publications
         numbers, clusters = self.subject[positions].tolist(), self.cluster[positions].tolist()
         named = subjects(self.ties, set(numbers))
+        as_investigator = np.bincount(self._edge[self.ties.investigator], minlength=len(ties)).tolist()
         for edge, number, cluster in zip(positions.tolist(), numbers, clusters, strict=True):
             years = sorted({year for article in articles[edge] if (year := published[article].year)})
             organisation = self.selected.organisations[cluster]
-            yield Edge(named[number], cluster, organisation, articles[edge], ties[edge], relationships[edge], years)
+            about = articles[edge], ties[edge], relationships[edge], years, as_investigator[edge]
+            yield Edge(named[number], cluster, organisation, *about)

@@ -11,7 +11,14 @@ from curation.queries.settled import Ids
 
 _ORGANISATION = {"organisation_type": str, "type_source": str, "registry_id": str}
 NODE_ATTRIBUTES = {"kind": str, "identifier": str, "articles": int, **_ORGANISATION}
-EDGE_ATTRIBUTES = {"ties": int, "relationships": str, "first_year": int, "last_year": int, "article_ids": str}
+EDGE_ATTRIBUTES = {
+    "ties": int,
+    "relationships": str,
+    "first_year": int,
+    "last_year": int,
+    "article_ids": str,
+    "investigator_ties": int,
+}
 ENDS = ["subject_kind", "author_id", "author_name", "cluster", "canonical_name", *_ORGANISATION]
 
 
@@ -21,7 +28,12 @@ def whole_network() -> Graph:
 
 
 def _kind(subject: Subject) -> str:
-    return "study" if subject.article else "author"
+    return "study" if subject.article else "investigator" if subject.investigator else "author"
+
+
+def _node(subject: Subject) -> str:
+    """A person's node keeps its id, whether a selection shows them as an author or as an investigator."""
+    return f"{'study' if subject.article else 'author'}:{subject.identifier}"
 
 
 def graph_of(network: Network, positions: Ids, which: str = "") -> Graph:
@@ -35,19 +47,21 @@ def graph_of(network: Network, positions: Ids, which: str = "") -> Graph:
             yield [f"organisation:{cluster}", name, "organisation", str(cluster), articles, *typed]
         for number, each in sorted(subjects(network.ties, set(network.subject[positions].tolist())).items()):
             articles = network.articles_of_subject[number]
-            yield [f"{_kind(each)}:{each.identifier}", each.name, _kind(each), each.identifier, articles]
+            yield [_node(each), each.name, _kind(each), each.identifier, articles]
 
     def edges() -> Iterator[list[Cell]]:
         identifiers, keys = dict(Article.objects.values_list("id", "identifier")), selected.codes.relationship_keys
-        for subject, cluster, organisation, articles, ties, relationships, years in network.edges(positions):
+        for edge in network.edges(positions):
+            subject, cluster, organisation, articles, ties, relationships, years = edge[:7]
             yield [
-                f"{_kind(subject)}:{subject.identifier}",
+                _node(subject),
                 f"organisation:{cluster}",
                 len(articles),
                 ties,
                 "; ".join([keys[each] for each in relationships]),
                 *((years[0], years[-1]) if years else (None, None)),
                 "; ".join([identifiers[each] for each in articles]),
+                edge.investigator_ties,
                 _kind(subject),
                 *(("", "") if subject.article else (subject.identifier, subject.name)),
                 cluster,

@@ -67,15 +67,15 @@ class Overview:
 
     @cached_property
     def _of_authors(self) -> np.ndarray:
-        return self.ties.author != STUDY
+        return self.ties.of_authors
 
     @cached_property
     def _listed(self) -> dict[int | None, set[str]]:
         """The identifiers in the articles' author lists, by year."""
         published, listed = self.ties.publications, defaultdict(set)
         covered, persons = [article for article, each in published.items() if each.covers_authors], Persons()
-        lines = Author.objects.filter(article_id__among=covered).values_list("article_id", "identifier")
-        for article, identifier in lines.iterator(AT_ONCE):
+        lines = Author.objects.filter(article_id__among=covered, investigator=False)
+        for article, identifier in lines.values_list("article_id", "identifier").iterator(AT_ONCE):
             listed[published[article].year].add(persons.of(identifier))
         return listed
 
@@ -90,7 +90,7 @@ class Overview:
         return {
             "any_tie": Share(len(distinct(article)), self.closed),
             "author_tie": Share(len(distinct(article[of_authors])), self._covered.total()),
-            "study_tie": Share(len(distinct(article[~of_authors])), self.closed),
+            "study_tie": Share(len(distinct(article[self.ties.author == STUDY])), self.closed),
             "authors": Share(len(distinct(self.ties.author[of_authors])), len(set().union(*self._listed.values()))),
         }
 
@@ -122,7 +122,7 @@ class Overview:
                 organisation=self.selected.organisations[cluster],
                 rank=rank(cluster),
                 articles=Share(articles[cluster], self.closed),
-                authors=int((distinct(own[cluster].author) != STUDY).sum()),
+                authors=len(distinct(own[cluster].author[own[cluster].of_authors])),
                 ties=len(own[cluster]),
                 names=len(names[cluster]),
                 name_id=name,

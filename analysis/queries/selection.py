@@ -93,7 +93,7 @@ class Selected:
             self.organisations[head] = self.organisations[head]._replace(name=name, registry_id=id)
         keep = np.ones(len(ties), bool)
         if selection.subject:
-            keep &= (ties.author == STUDY) == (selection.subject == "studies")
+            keep &= ties.author == STUDY if selection.subject == "studies" else ties.of_authors
         if selection.relationships:
             keep &= np.isin(ties.relationship, list(selection.relationships))
         if selection.types:

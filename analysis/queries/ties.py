@@ -100,6 +100,13 @@ class Ties:
     relationship: Ids
     name: Ids
     cluster: Ids
+    # Whether `author` is an investigator of that article, and not in its byline.
+    investigator: NDArray[np.bool_]
+
+    @property
+    def of_authors(self) -> NDArray[np.bool_]:
+        """Neither the study's ties nor its investigators'."""
+        return (self.author != STUDY) & ~self.investigator
 
     def __len__(self) -> int:
         return len(self.tie)
@@ -138,12 +145,13 @@ def read_ties(
 
     lines, line_of = np.unique(settled.author, return_inverse=True)
     # Unfiltered, since the rows must line up with `lines`.
-    authors = Author.with_staged.filter(id__among=lines.tolist()).order_by("id").values_list("identifier", "name")
+    authors = Author.with_staged.filter(id__among=lines.tolist()).order_by("id")
     positions: dict[str, int] = {}
     names: dict[str, str] = {}
     author_of_line = [STUDY] * (0 in lines[:1])
-    persons = Persons()
-    for listed_as, name in authors.iterator(AT_ONCE):
+    persons, is_investigator = Persons(), [False] * len(author_of_line)
+    for listed_as, name, flag in authors.values_list("identifier", "name", "investigator").iterator(AT_ONCE):
+        is_investigator.append(flag)
         identifier = persons.of(listed_as)
         author_of_line.append(positions.setdefault(identifier, len(positions)))
         names[identifier] = names.get(identifier) or name
@@ -151,7 +159,9 @@ def read_ties(
     shown = [name or identifier for identifier, name in names.items()]
     relationship = np.where(open_type, ONE_OR_MORE, settled.relationship)
     columns = (settled.article[tie], author[tie], relationship[tie], settled.name[tie], cluster)
-    ties = Ties(published, list(positions), shown, relations, tie, *columns)
+    ties = Ties(
+        published, list(positions), shown, relations, tie, *columns, np.array(is_investigator, bool)[line_of][tie]
+    )
     return _rolled_up(ties, families) if families and families.counting else ties
 
 

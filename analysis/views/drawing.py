@@ -59,7 +59,7 @@ def lay_out(
     def node(column: Column, number: int, x: int, y: int) -> Node:
         count = column.nodes[number]
         if not column.of_organisations:
-            return Node(f"s{number}", x, y, named[number].name, named[number].name, count, subject_url(named[number]))
+            return Node(f"s{number}", x, y, named[number].label, named[number].label, count, subject_url(named[number]))
         name, key, source, _ = organisations[number]
         family, predicted = codes.families.get(key, UNTYPED), source == Cluster.TypeSource.PREDICTED
         colour = legend[codes.types[family]] = colours.get(family, _NO_COLOUR)

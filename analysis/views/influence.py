@@ -18,6 +18,7 @@ from curation.errors import Refused
 from curation.formats.output import FORMATS
 from curation.models import Job, Role
 from curation.queries.jobs import unfinished_jobs, worker_seems_absent
+from curation.queries.persons import has_investigators
 from curation.views.access import SignedInRequest, needs
 from curation.views.charts import chart
 from curation.views.exports import file_name, send_sheet
@@ -53,6 +54,7 @@ def influence(request: SignedInRequest) -> HttpResponse:
     context |= {
         "run": run,
         "advice": what_to_load(published),
+        "has_investigators": has_investigators(),
         "form": Settings(initial={name: getattr(run, name) for name in DEFAULTS} if run else DEFAULTS),
         "stopped": last if last and last.state in (Job.State.FAILED, Job.State.CANCELLED) else None,
     }
@@ -136,13 +138,14 @@ def authors(request: SignedInRequest, row_id: int) -> HttpResponse:
 @needs(Role.CURATOR)
 def coverage(request: SignedInRequest) -> HttpResponse:
     published = publications()
-    years, wanted = read_pools(published), number(request.GET.get("year"))
+    years, wanted = read_pools(published, "investigators" in request.GET), number(request.GET.get("year"))
     lacking = [row for row in lacking_h_index(years) if wanted in (0, row[2])]
     context = {
         "advice": what_to_load(published),
         "years": [year.coverage for year in years.values()],
         "undated": sum(each.year is None for each in published.values()),
         "year": wanted,
+        "has_investigators": has_investigators(),
         "page": page_of(request, lacking),
     }
     return render(request, "influence/coverage.html", context)
@@ -169,7 +172,7 @@ def download(request: SignedInRequest, run_id: int, what: str, extension: str) -
 def download_lacking(request: SignedInRequest, extension: str) -> HttpResponseBase:
     if extension not in FORMATS:
         raise Http404
-    sheet = lacking_sheet(read_pools(publications()))
+    sheet = lacking_sheet(read_pools(publications(), "investigators" in request.GET))
     return send_sheet(request, sheet, FORMATS[extension], f"missing-h-indices.{extension}")
 
 

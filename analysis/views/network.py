@@ -8,7 +8,7 @@ from django.urls import path, reverse
 
 from analysis.queries.evidence import decisions_behind, name_routes, sources, tie_rows
 from analysis.queries.neighbourhood import leading_part, neighbourhood
-from analysis.queries.network import Network, Subject, subject_numbers, subjects
+from analysis.queries.network import Network, Subject, only_investigators, subjects
 from analysis.queries.network_export import graph_of
 from analysis.queries.selection import UNNAMED, Selection
 from analysis.queries.ties import STUDY, publication
@@ -151,13 +151,15 @@ def author(request: SignedInRequest) -> HttpResponse:
     tied, counts = np.unique(own.article[np.unique(own.tie, return_index=True)[1]], return_counts=True)
     tie_counts = dict(zip(tied.tolist(), counts.tolist(), strict=True))
     articles = [
-        (each.article, publication(each.article.fields), tie_counts.get(each.article_id, 0)) for each in part.lines
+        (each.article, publication(each.article.fields), tie_counts.get(each.article_id, 0), each.investigator)
+        for each in part.lines
     ]
     context = {
         "names": list(dict.fromkeys(line.name for line in part.lines if line.name)) or [identifier],
         "articles": page_of(request, articles, ARTICLES_A_PAGE, "articles"),
         "closed": sum(line.article.status != Article.Status.OPEN for line in part.lines),
         "tied": len(tied),
+        "only_investigator": all(line.investigator for line in part.lines),
     }
     return render(request, "network/author.html", part.context() | part.table() | context)
 
@@ -216,7 +218,8 @@ def tie_list(request: SignedInRequest) -> HttpResponse:
         ],
         "tie_count": len(distinct(ties.tie)),
         "article_count": len(distinct(ties.article)),
-        "author_count": int((distinct(subject_numbers(ties)) >= 0).sum()),
+        "author_count": len(distinct(ties.author[ties.of_authors])),
+        "investigator_count": len(only_investigators(ties)),
     }
     return render(request, "network/ties.html", filter_context(selected) | context)
 

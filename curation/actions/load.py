@@ -91,13 +91,13 @@ class _Writer:
         articles = [(a.statement, a.fields, a.required_codings, a.id) for a in plan.articles if a.id and a.changed]
         update_rows(Article, ["statement", "fields", "required_codings"], articles)
         authors = [a for article in plan.articles for a in article.authors.values() if a.id and a.changed]
-        lines = [(a.identifier, a.name, a.position, a.fields, a.id) for a in authors]
-        update_rows(Author, ["identifier", "name", "position", "fields"], lines)
+        lines = [(a.identifier, a.name, a.position, a.fields, a.investigator, a.id) for a in authors]
+        update_rows(Author, ["identifier", "name", "position", "fields", "investigator"], lines)
         lined = (a for article in plan.articles for a in article.authors.values())
         listed = [a.id for a in lined if a.id and not a.added]
         once_added = Author.at_desk.filter(id__among=listed, added=True)
         once_added.filter(article__desk_only=False).update(desk_only=False)
-        once_added.update(added=False)
+        once_added.update(added=False, accepted=False)
         closing = [self.article_ids[article.identifier] for article in plan.closing]
         Article.objects.filter(id__among=closing).update(status=Article.Status.SINGLE)
         refresh_statistics(Article, Author, Coding, Relation, Name)
@@ -120,12 +120,15 @@ class _Writer:
         for identifier, self.last_article in staged.values_list("identifier", "id"):
             self.article_ids[identifier] = self.last_article
         authors = [
-            (self.article_ids[each.identifier], a.identifier, a.name, a.position, a.fields, each.practice, self.job)
+            (
+                self.article_ids[each.identifier],
+                *(a.identifier, a.name, a.position, a.fields, a.investigator, each.practice, self.job),
+            )
             for each in articles
             for a in each.authors.values()
             if a.id is None
         ]
-        fields = ["article", "identifier", "name", "position", "fields", "desk_only", "staged_by"]
+        fields = ["article", "identifier", "name", "position", "fields", "investigator", "desk_only", "staged_by"]
         self._insert(Author, fields, authors, "Storing articles", start, end)
 
     def _stage_codings(self) -> None:

@@ -12,10 +12,13 @@ from curation.formats import layouts, limits
 from curation.formats.batch import ArticleRecord, AuthorRecord, Batch, Fields, Tie
 from curation.formats.headers import fold
 from curation.formats.problems import Place, Problems, quoted
-from curation.models.articles import FUNDING_ONLY, LOCAL, SOURCE
+from curation.models.articles import FUNDING_ONLY, INVESTIGATOR, LOCAL, SOURCE
 from linking.names.normalise import tidy
 
 RECORDS_AT_ONCE = 500
+_YES_OR_NO = dict.fromkeys(("yes", "y", "true", "1", "1.0"), True) | dict.fromkeys(
+    ("no", "n", "false", "0", "0.0"), False
+)
 
 
 class Roster:
@@ -185,10 +188,12 @@ class Roster:
                 message = f"{about} has {len(namesakes)} authors called {quoted(record.name)}. Give the author_id."
                 return self.problems.add(record.place, "author_name", message)
             author = namesakes[0] if namesakes else None
-            if not author and record.kind == layouts.CODINGS and any(not a.startswith(LOCAL) for a in article.authors):
+            if not author and record.kind == layouts.CODINGS and _has_identified_byline(article):
                 message = f"{about} has no author {quoted(record.name)}. Spell the name as its author list does."
                 return self.problems.add(record.place, "author_name", message)
-        author = author or self._new_author(article, record)
+        is_new, author = author is None, author or self._new_author(article, record)
+        if record.kind != layouts.CODINGS:
+            record = _take_role(author, record, is_new)
         if record.kind == layouts.AUTHORS:
             moved = record.position not in (None, author.position)
             if author.listed_at and (moved or author not in self.named(article, record.name)):
@@ -235,6 +240,27 @@ class Roster:
         if key not in self._missing:
             self._missing.add(key)
             self.problems.add(place, column, message)
+
+
+def _has_identified_byline(article: PlannedArticle) -> bool:
+    return any(not (each.identifier.startswith(LOCAL) or each.investigator) for each in article.authors.values())
+
+
+def _take_role(author: PlannedAuthor, record: AuthorRecord, is_new: bool) -> AuthorRecord:
+    """The record without its yes or no for an investigator. Whoever is in the byline stays there."""
+    if not record.fields and not author.investigator:
+        return record
+    column = next((name for name in record.fields if fold(name) == INVESTIGATOR), "")
+    said = _YES_OR_NO.get(record.fields.get(column, "").strip().lower())
+    was = author.investigator
+    if record.position or said is False:
+        author.investigator = False
+    elif said and (is_new or author.added):
+        author.investigator = True
+    author.changed |= author.investigator != was
+    if said is None or record.position:
+        return record
+    return record._replace(fields={name: value for name, value in record.fields.items() if name != column})
 
 
 def _stage(record: AuthorRecord) -> tuple[bool, bool]:

@@ -53,7 +53,7 @@ class MarkedTies:
             author.listed_at or author.position or not author.identifier.startswith(LOCAL) for author in listed
         )
         if complete and fold(written) in _EVERYONE:
-            return listed
+            return [author for author in listed if not author.investigator]
         found = self._roster.named(article, written) or self._roster.named(article, name)
         if not found and complete:
             if article not in self._lists:

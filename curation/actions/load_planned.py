@@ -23,6 +23,7 @@ class PlannedAuthor:
     fields: Fields
     # By a coder, and in no list yet.
     added: bool = False
+    investigator: bool = False
     changed: bool = False
     listed_at: Place | None = None
 
@@ -73,7 +74,8 @@ def stored_articles(identifiers: Collection[str]) -> dict[str, PlannedArticle]:
         by_id = {row[0]: PlannedArticle(*row) for row in rows.values_list(*columns)}
         found |= {article.identifier: article for article in by_id.values()}
         authors = Author.at_desk.filter(article_id__among=by_id).order_by("id")
-        for row in authors.values_list("article_id", "id", "identifier", "name", "position", "fields", "added"):
+        line = ("article_id", "id", "identifier", "name", "position", "fields", "added", "investigator")
+        for row in authors.values_list(*line):
             by_id[row[0]].authors[row[2]] = PlannedAuthor(*row[1:])
         for work in (Coding.objects.all(), Assignment.objects.filter(draft__isnull=False)):
             for article in work.filter(article_id__among=by_id).values_list("article_id", flat=True):

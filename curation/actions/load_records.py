@@ -85,6 +85,7 @@ def _take_byline(article: PlannedArticle, people: list[Person], same: list[tuple
         }
         fields = {name: value for name, value in given.items() if value and name not in author.fields}
         author.changed |= bool(fields) or not author.position or not author.name or author.added
+        author.investigator = False
         author.fields |= fields
         author.name, author.position, author.added = author.name or person.name, author.position or position, False
 

@@ -116,10 +116,12 @@ def _add_authors(article: Article, names: set[str]) -> dict[str, Author]:
     """Two coders who add the same name mean the same author."""
     if not names:
         return {}
-    listed = list(Author.with_staged.filter(article=article).only("identifier", "name"))
-    if len(listed) + len(names) > limits.AUTHORS_PER_ARTICLE:
+    listed = list(Author.with_staged.filter(article=article).only("identifier", "name", "investigator", "added"))
+    if sum(not (each.investigator and each.added) for each in listed) + len(names) > limits.AUTHORS_PER_ARTICLE:
         raise Refused(f"An article can have at most {limits.AUTHORS_PER_ARTICLE:,} authors.")
-    known = {name_key(author.name): author for author in listed if author.identifier.startswith(LOCAL)}
+    known = {
+        name_key(author.name): author for author in listed if author.investigator or author.identifier.startswith(LOCAL)
+    }
     for name in sorted(names):
         if name_key(name) not in known:
             known[name_key(name)] = Author.at_desk.create(

@@ -19,6 +19,7 @@ class AuthorRow(s.Serializer):
     identifier = s.CharField(help_text="The same for one person in every article.")
     name = s.CharField()
     position = s.IntegerField(allow_null=True)
+    investigator = s.BooleanField(help_text="A member of a group author, who is not in the byline.")
 
 
 class ArticleRow(s.Serializer):
@@ -51,9 +52,8 @@ class ArticleFilters(Paged):
 
 def with_authors(articles: Sequence[Any]) -> Sequence[Any]:
     authors, rows = Author.objects.filter(article_id__among=[each.pk for each in articles]), defaultdict(list)
-    for row in map(
-        dict, authors.order_by("position", "id").values("article_id", "id", "identifier", "name", "position")
-    ):
+    columns = ("article_id", "id", "identifier", "name", "position", "investigator")
+    for row in map(dict, authors.order_by("investigator", "position", "id").values(*columns)):
         rows[row.pop("article_id")].append(row)
     for article in articles:
         article.author_rows = rows[article.pk]

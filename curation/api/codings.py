@@ -120,6 +120,7 @@ class TakeRequest(Strict):
 class Byline(s.Serializer):
     id = s.IntegerField()
     name = s.CharField()
+    investigator = s.BooleanField(help_text="A member of a group author, and so not one of “all authors”.")
 
 
 class TaskRow(s.Serializer):
@@ -148,7 +149,11 @@ class Take(Endpoint):
                 "article_id": article.pk,
                 "identifier": article.identifier,
                 "statement": article.statement,
-                "authors": [{"id": pk, "name": name} for pk, name, *_ in desk.describe(article)["authors"]],
+                "authors": [
+                    {"id": pk, "name": name, "investigator": bool(role)}
+                    for pk, name, *_, role in desk.describe(article)["authors"]
+                    if role != desk.WITHDRAWN
+                ],
                 "supersedes": task.earlier and task.earlier.pk,
                 "suggested": desk.suggested_entries(article) if task.shows_suggestions else [],
             }

@@ -34,6 +34,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="author",
+            name="accepted",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="author",
             name="investigator",
             field=models.BooleanField(default=False),
         ),
@@ -107,5 +112,9 @@ class Migration(migrations.Migration):
                 ],
                 max_length=20,
             ),
+        ),
+        migrations.AddIndex(
+            model_name="author",
+            index=models.Index(condition=models.Q(("investigator", True)), fields=["article"], name="investigators"),
         ),
     ]

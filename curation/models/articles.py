@@ -8,6 +8,8 @@ from curation.models.staging import InStudy, Published, Staged
 
 # An author who has only a name gets an identifier that holds the article's, and so is joined to nobody.
 LOCAL = "local:"
+# The column that marks an investigator in a table of authors.
+INVESTIGATOR = "investigator"
 # The article's field that names the kind of file that its statement came from, and how that ends if it was all funding.
 SOURCE, FUNDING_ONLY = "statement_source", ", funding only"
 
@@ -65,6 +67,8 @@ class Author(Staged):
     fields = models.JSONField(default=dict)
     # A member of a group author, who is not in the byline. Never one of "all authors", nor in a count of authors.
     investigator = models.BooleanField(default=False)
+    # Put here by an answer in the investigators queue, and so withdrawn with it.
+    accepted = models.BooleanField(default=False)
     # Added by a coder, and so as blind as their coding. An investigator whose acceptance was withdrawn is kept so too.
     added = models.BooleanField(default=False)
     # True for a practice article's authors, and for an added one until the article closes.
@@ -75,6 +79,14 @@ class Author(Staged):
 
     class Meta(Staged.Meta):
         constraints = [models.UniqueConstraint(fields=["article", "identifier"], name="author_once_per_article")]
+        indexes = [
+            *Staged.Meta.indexes,
+            models.Index(fields=["article"], condition=models.Q(investigator=True), name="investigators"),
+        ]
 
     def __str__(self) -> str:
         return self.name or self.identifier
+
+    @property
+    def label(self) -> str:
+        return f"{self} (investigator)" if self.investigator else str(self)

@@ -118,7 +118,7 @@ def compare(article: Article, study: Study) -> Comparison | None:
     if coded is None:
         return None
     sides = _shuffled(coded)
-    authors = {author.pk: author for author in article.authors.defer("fields").order_by("name", "id")}
+    authors = {author.pk: author for author in article.authors.defer("fields").order_by("investigator", "name", "id")}
     codes = Code.objects.in_bulk()
     wanted = {tie.name for side in sides for tie in side if tie.name}
     stored = Name.objects.filter(id__among=wanted).only("text", "folded", "uses", "verbatim", "mark")

@@ -9,6 +9,7 @@ from django.db.models import Q
 
 from curation.actions.entries import Entry
 from curation.models import Article, Author, Batch, Code, Coding, Name, Relation, User
+from curation.models.articles import INVESTIGATOR
 from curation.queries.assignment import likely_next
 from curation.queries.codebook import surviving_ids
 from curation.queries.practice import Exercise
@@ -18,6 +19,7 @@ from linking.text.acronyms import without_acronyms
 from linking.text.authors import AuthorList, Mention
 
 NAMES_OFFERED = 6
+WITHDRAWN = "withdrawn"
 # The one in hand, the next, and one more in case someone else takes that.
 READ_AHEAD = 3
 
@@ -25,26 +27,40 @@ READ_AHEAD = 3
 def describe(article: Article) -> dict[str, Any]:
     """The statement, its authors and where it names them, and the codebook."""
     # An author whom a coder added is part of that coder's blind work until the article closes.
-    listed = Author.at_desk.filter(Q(added=False) | Q(desk_only=False), article=article).order_by("position", "id")
-    rows = list(listed.values_list("id", "name", "identifier"))
-    namesakes = Counter(name for _, name, _ in rows)
-    authors = [(pk, name or identifier, identifier if namesakes[name] > 1 else "") for pk, name, identifier in rows]
-    keys, mentions = _find_authors(article.statement, tuple(author[1] for author in authors))
+    listed = Author.at_desk.filter(Q(added=False) | Q(desk_only=False) | Q(investigator=True), article=article)
+    line = ("id", "name", "identifier", "investigator", "added", "desk_only")
+    rows = list(listed.order_by("investigator", "position", "id").values_list(*line))
+    # A withdrawn investigator is not offered, but a draft or an earlier coding may still name them.
+    roles = ["" if not row[3] else WITHDRAWN if row[4] and row[5] else INVESTIGATOR for row in rows]
+    namesakes = Counter(row[1] for row, role in zip(rows, roles, strict=True) if role != WITHDRAWN)
+    authors = [(pk, name or identifier, identifier if namesakes[name] > 1 else "") for pk, name, identifier, *_ in rows]
+    names = tuple("" if role == WITHDRAWN else author[1] for author, role in zip(authors, roles, strict=True))
+    keys, mentions = _find_authors(article.statement, names, roles.count(""))
     surviving = surviving_ids()
     columns = ("id", "kind", "label", "definition", "examples", "aliases", "about_study", "retired")
     return {
         "article": article.pk,
         "statement": article.statement,
-        "authors": [(*author, *found_by) for author, found_by in zip(authors, keys, strict=True)],
+        "authors": [(*author, *found_by, role) for author, found_by, role in zip(authors, keys, roles, strict=True)],
         "mentions": [(start, end, [authors[i][0] for i in fit]) for start, end, fit in mentions],
         "codes": [code | {"survivor": surviving[code["id"]]} for code in Code.objects.values(*columns)],
     }
 
 
 @lru_cache(maxsize=64)
-def _find_authors(statement: str, names: tuple[str, ...]) -> tuple[list[tuple[str, list[str]]], list[Mention]]:
-    finder = AuthorList(names)
-    return finder.search_keys(), without_acronyms(statement, finder.mentions(statement))
+def _find_authors(
+    statement: str, names: tuple[str, ...], byline: int
+) -> tuple[list[tuple[str, list[str]]], list[Mention]]:
+    """The names after the first `byline` are investigators'. Among hundreds of those, any initials would fit one."""
+    finder = AuthorList(names[:byline])
+    keys, mentions = finder.search_keys(), without_acronyms(statement, finder.mentions(statement))
+    if names[byline:]:
+        finder, taken = AuthorList(names[byline:]), {place for each in mentions for place in range(*each[:2])}
+        keys += finder.search_keys()
+        for each in finder.mentions(statement):
+            if not statement[each.start : each.end].isupper() and taken.isdisjoint(range(*each[:2])):
+                mentions.append(each._replace(authors=tuple(byline + index for index in each.authors)))
+    return keys, sorted(mentions)
 
 
 def read_ahead(user: User) -> None:
@@ -79,7 +95,8 @@ def consensus_entries(article: Article, exercise: Exercise, own: Coding) -> list
 
 
 def _by_name_if_hidden(article_id: int, entries: Iterable[Entry]) -> list[Entry]:
-    hidden = dict(Author.at_desk.filter(article_id=article_id, added=True, desk_only=True).values_list("id", "name"))
+    added = Author.at_desk.filter(article_id=article_id, added=True, desk_only=True, investigator=False)
+    hidden = dict(added.values_list("id", "name"))
     return [e._replace(author=None, new_author=hidden[e.author]) if e.author in hidden else e for e in entries]
 
 

@@ -11,6 +11,7 @@ from curation.formats.graphs import GRAPH_FORMATS
 from curation.formats.output import FORMATS, Cell, Format, Sheet
 from curation.formats.problems import counted
 from curation.models import Article, Author, Code, Decision, Dyad, HIndex, Name, Study, User
+from curation.models.articles import INVESTIGATOR
 from curation.queries.coding_exports import codings, consensus, field_cells, field_names
 from curation.queries.crediting import Crediting
 from curation.queries.gold import gold_sheet, unfinished_left_out
@@ -29,8 +30,11 @@ def articles() -> Sheet:
 def authors() -> Sheet:
     names = field_names(Author.objects.exclude(fields={}).values_list("fields", flat=True))
     position = ["position"] if Author.objects.filter(position__isnull=False).exists() else []
-    columns = ["article__identifier", "identifier", "name", *position, "fields"]
-    rows = Author.objects.order_by("article_id", "id").values_list(*columns).iterator()
+    if INVESTIGATOR not in names and Author.objects.filter(investigator=True).exists():
+        names = [*names, INVESTIGATOR]
+    columns = ["article__identifier", "identifier", "name", *position, "fields", "investigator"]
+    lines = Author.objects.order_by("article_id", "id").values_list(*columns).iterator()
+    rows = ((*row, fields | {INVESTIGATOR: "yes"} if marked else fields) for *row, fields, marked in lines)
     header = ["article_id", "author_id", "author_name", *position, *names]
     return Sheet(header, ([*row, *field_cells(names, fields)] for *row, fields in rows))
 
@@ -66,6 +70,7 @@ def relations() -> Sheet:
             Name.objects.filter(id__among={tie.name for tie in ties if tie.name}).values_list("id", *columns)
         )
         links = _by_id(Name.objects.filter(id__among=names).values_list("id", "cluster__registry_id", "cluster__link"))
+        investigators = set(Author.objects.filter(investigator=True).values_list("id", flat=True))
         keys = dict(Code.objects.values_list("id", "key"))
         usernames, crediting = dict(User.objects.values_list("id", "username")), Crediting.current()
         for tie in ties:
@@ -82,10 +87,11 @@ def relations() -> Sheet:
                 type_source,
                 "; ".join(map(str, crediting.clusters(tie.name, tie.article))),
                 *links.get(tie.name, ("", "")),
+                "yes" * (tie.author in investigators),
             ]
 
     header = "article_id author_id author_name relationship organisation organisation_type"
-    header += " cluster canonical_name type mark basis coders type_source credited registry_id link"
+    header += " cluster canonical_name type mark basis coders type_source credited registry_id link investigator"
     return Sheet(header.split(), rows())
 
 
@@ -170,7 +176,7 @@ EXPORTS = {
         "Each finished gold cluster's names and their roles. Loads back.", gold_sheet, [unfinished_left_out]
     ),
     "articles": Export("Statements and their other fields. A blank one was not found. Loads back.", articles),
-    "authors": Export("Each article's authors. Loads back.", authors),
+    "authors": Export("Each article's authors and accepted investigators. Loads back.", authors),
     "author_joins": Export(
         "Authors who were joined, each with the identifier that results use. Loads back.", joins_sheet
     ),

@@ -13,13 +13,19 @@ def tied_authors(names: Collection[int]) -> list[dict[str, Any]]:
     """People whom any coder tied to these names, those in most articles first."""
     relations = visible_relations().filter(name_id__among=names, author__isnull=False)
     persons, called, articles = Persons(), dict[str, str](), defaultdict(set)
-    lines = relations.values_list("author__identifier", "author__name", "author__article_id").order_by().distinct()
-    for identifier, name, article in lines:
+    lines = relations.values_list("author__identifier", "author__name", "author__article_id", "author__investigator")
+    in_a_byline = set()
+    for identifier, name, article, investigator in lines.order_by().distinct():
         person = persons.of(identifier)
+        if not investigator:
+            in_a_byline.add(person)
         called[person] = min(name, called.get(person, name))
         articles[person].add(article)
     ranked = sorted((-len(articles[person]), name, person) for person, name in called.items())
-    return [{"identifier": person, "name": name, "articles": -count} for count, name, person in ranked]
+    return [
+        {"identifier": person, "name": name, "articles": -count, "investigator": person not in in_a_byline}
+        for count, name, person in ranked
+    ]
 
 
 def marked_names() -> QuerySet[Name]:

@@ -41,6 +41,10 @@ class Persons:
         return sorted((each, group[0]) for each, group in self._members.items() if each != group[0])
 
 
+def has_investigators() -> bool:
+    return Author.objects.filter(investigator=True).exists()
+
+
 def joins_sheet() -> Sheet:
     return Sheet(["author_id", "same_as"], Persons().pairs())
 

@@ -20,7 +20,7 @@ def settled_statements() -> list[Coded]:
     statements = dict(fully_settled().values_list("id", "statement"))
     authors: dict[int, list[str]] = defaultdict(list)
     places: dict[int | None, int | None] = {None: None}
-    listed = Author.objects.filter(article_id__among=statements).order_by("identifier")
+    listed = Author.objects.filter(article_id__among=statements, investigator=False).order_by("identifier")
     for pk, article, name in listed.values_list("id", "article_id", "name"):
         places[pk] = len(authors[article])
         authors[article].append(name)

@@ -66,7 +66,8 @@ def _read(suggester: Suggester, statement: str, authors: tuple[str, ...]) -> lis
 
 def suggest(article: Article, suggester: Suggester, codes: Mapping[str, Code]) -> list[Suggested]:
     # An author whom a coder added is part of that coder's blind work.
-    authors = list(Author.at_desk.filter(article=article, added=False).order_by("pk").values_list("pk", "name"))
+    byline = Author.at_desk.filter(article=article, added=False, investigator=False)
+    authors = list(byline.order_by("pk").values_list("pk", "name"))
     found: dict[tuple[int | None, int, str], Suggested] = {}
     for each in _read(suggester, article.statement, tuple(name for _, name in authors)):
         if (code := codes.get(each.relationship)) and code.about_study == (each.author is None):

@@ -22,7 +22,7 @@ LONG_FIELDS = {
     "abstract": "Abstract",
     "grants": "Grants",
     "collective_names": "Group authors",
-    "investigators": "Investigators",
+    "investigators": "Investigators, as the publisher lists them",
     "affiliations": "Affiliations",
 }
 
@@ -67,9 +67,11 @@ def article(request: SignedInRequest, pk: int) -> HttpResponse:
     ):
         relations[coding].append(relation)
     codings = visible_codings(request.user).filter(article=found, is_consensus=False).select_related("coder")
+    lines = found.authors.order_by("position", "name").values_list("identifier", "name", "fields")
     context = {
         "article": found,
-        "authors": found.authors.order_by("position", "name").values_list("identifier", "name", "fields"),
+        "authors": lines.filter(investigator=False),
+        "investigators": lines.filter(investigator=True),
         "short_fields": {name: value for name, value in found.fields.items() if name not in LONG_FIELDS},
         "long_fields": {label: found.fields[name] for name, label in LONG_FIELDS.items() if name in found.fields},
         "notes": coders_notes(found),

@@ -17,6 +17,7 @@ class Command(StudyCommand):
         parser.add_argument("--out", type=Path, metavar="FILE", help="a row for each null model, year and organisation")
         parser.add_argument("--types-out", type=Path, metavar="FILE", help="the same for each organisation type")
         parser.add_argument("--roll-up", action="store_true", help="count organisations with their registry parents")
+        parser.add_argument("--investigators", action="store_true", help="put accepted investigators in the pools too")
         for name in ("graphs", "minimum", "seed"):
             about = f"{str(Settings.base_fields[name].label).lower()} (default %(default)s)"
             parser.add_argument(f"--{name}", type=int, default=DEFAULTS[name], metavar="N", help=about)

@@ -10,8 +10,10 @@ export class Article {
   constructor(data) {
     this.text = data.statement;
     this.wide = [...this.text.matchAll(/[\u{10000}-\u{10ffff}]/gu)].map((found) => found.index);
-    this.authors = data.authors.map(([id, name, identifier, surname, initials]) => ({ id, name, identifier, surname, initials, words: wordsOf(name), written: new Set() }));
-    this.authorById = new Map(this.authors.map((author) => [author.id, author]));
+    this.people = data.authors.map(([id, name, identifier, surname, initials, role]) => ({ id, name, identifier, surname, initials, role, words: wordsOf(name), written: new Set() }));
+    // "All authors" means these, and no investigator.
+    this.authors = this.people.filter(({ role }) => !role);
+    this.authorById = new Map(this.people.map((author) => [author.id, author]));
     this.mentions = data.mentions.map(([start, end, ids]) => ({ span: this.inUnits([start, end]), ids }));
     this.mentionsOf = new Map();
     for (const { span, ids } of this.mentions) {

@@ -30,8 +30,8 @@ function authorScore(author, words, joined) {
 
 // The hint is how the statement writes the name, and the identifier where two authors have the same name.
 export function authorOption(article, id) {
-  const [{ name, identifier }, named] = [article.authorById.get(id), article.mentionsOf.get(id)];
-  return { value: id, label: name, hint: [named && `“${article.text.slice(...named[0])}”`, identifier].filter(Boolean).join(" · ") };
+  const [{ name, identifier, role }, named] = [article.authorById.get(id), article.mentionsOf.get(id)];
+  return { value: id, label: name, hint: [named && `“${article.text.slice(...named[0])}”`, role, identifier].filter(Boolean).join(" · ") };
 }
 
 export function subjects(article, typed, added) {
@@ -45,9 +45,10 @@ export function subjects(article, typed, added) {
     group(ALL, article.authors.length.toLocaleString("en-GB"), "all", "allauthors"),
     group(STUDY, "its funders and suppliers", "study", "thestudy"),
     ...added.map((value) => group(value, "", wordsOf(value.slice(NEW.length)).join(""), wordsOf(value.slice(NEW.length))[0] ?? "")),
-    ...article.authors.map((author) => {
+    ...article.people.filter(({ role }) => role !== "withdrawn").map((author) => {
       const score = joined ? authorScore(author, words, joined) : 1 + article.mentionsOf.has(author.id);
-      return score ? { ...authorOption(article, author.id), score } : { score };
+      // An author comes before an investigator who fits as well.
+      return score ? { ...authorOption(article, author.id), score: score - (author.role ? 0.5 : 0) } : { score };
     }),
   ]).slice(0, MOST_SHOWN);
   if (!joined) return offered;
