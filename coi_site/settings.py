@@ -68,6 +68,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "coi_site.middleware.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "coi_site.logs.log_requests",
     "coi_site.middleware.no_stored_pages",
     "django.middleware.gzip.GZipMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -77,6 +78,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "coi_site.middleware.DatabaseAway",
 ]
 ROOT_URLCONF = "coi_site.urls"
 TEMPLATES = [
@@ -164,6 +166,7 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {} if EMBEDDED_QUEUE else {"socket_connect_tim
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 
+_LOG_LEVEL = "INFO" if os.environ.get("COI_LOG", "").lower() == "all" else "WARNING"
 # With debug off, Django's default would only try to email its errors.
 LOGGING = {
     "version": 1,
@@ -174,6 +177,8 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
+        "coi": {"level": _LOG_LEVEL},
+        "curation": {"level": _LOG_LEVEL},
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},

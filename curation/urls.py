@@ -12,6 +12,7 @@ from curation.views import (
     dyads,
     exports,
     gold,
+    health,
     history,
     home,
     jobs,
@@ -30,6 +31,7 @@ from curation.views import (
 
 _SECTIONS = (
     home,
+    health,
     code,
     my_codings,
     batches,

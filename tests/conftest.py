@@ -14,7 +14,8 @@ from django.apps import apps
 from django.db.models.signals import post_migrate
 
 from analysis.models import TieDefinition
-from curation.jobs.queue import next_job_id, run_queued
+from curation.jobs.lanes import startable_job_ids
+from curation.jobs.queue import run_queued
 from curation.models import Role, Study, User
 from tests.site.places import COI, Place
 
@@ -79,8 +80,8 @@ def run_jobs(db):
     """Call this to run every queued job in the test's own process."""
 
     def run():
-        while job_id := next_job_id():
-            run_queued(job_id)
+        while waiting := startable_job_ids():
+            run_queued(waiting[0])
 
     return run
 

@@ -3,6 +3,7 @@ from curation.actions.writing import require_role
 from curation.formats.problems import counted
 from curation.jobs import Execution, submit
 from curation.models import Job, Role, User
+from curation.queries.snapshot import snapshot
 
 KIND = "agreement"
 
@@ -14,7 +15,8 @@ def start_measuring(curator: User) -> Job:
 
 def measure(execution: Execution) -> None:
     execution.progress("Comparing codings", 0.3)
-    report = computed_report()
+    with snapshot():
+        report = computed_report()
     articles = counted(report.groups["independent"]["articles"], "article")
     with execution.publishing(f"Measured agreement on {articles} with independent codings."):
         report.save()

@@ -11,6 +11,7 @@ from curation.models import Job, Role, Study, User
 from curation.queries.answers import labelled_pairs
 from curation.queries.linker import study_names
 from curation.queries.linker_models import LEAST_TO_COMPARE
+from curation.queries.snapshot import snapshot
 from linking.names.validation import Labelled, learning_from, shortfall
 
 SEED = 0
@@ -26,8 +27,9 @@ def compare_models(execution: jobs.Execution) -> None:
     from linking.names import comparison
 
     execution.progress("Reading decisions", 0)
-    names = study_names()
-    answered = labelled_pairs(Study.get().grouping_id, names.index)
+    with snapshot():
+        names = study_names()
+        answered = labelled_pairs(Study.get().grouping_id, names.index)
     rng = np.random.default_rng(SEED)
     look_alike = answered.sample(comparison.MOST_PAIRS, rng)
     if lacking := shortfall(look_alike, LEAST_TO_COMPARE):

@@ -15,6 +15,7 @@ from curation.models import Job, Measurement, Role, Run, Study, User
 from curation.queries.gold import Standard
 from curation.queries.linker import StudyNames, study_names
 from curation.queries.metrics import MEASURE, Scorer, as_scores, measuring_job
+from curation.queries.snapshot import snapshot
 from linking.names import training
 from linking.names.candidates import candidate_pairs
 from linking.names.evaluation import THRESHOLDS, Match, figures, recommend
@@ -35,10 +36,17 @@ def start_measuring(user: User, run: Run) -> Job:
 
 
 def measure(execution: Execution) -> None:
+    run = Run.objects.get(pk=execution.job.parameters["run"])
+    with snapshot():
+        report, gold = _report(execution, run)
+    with execution.publishing(f"Measured run {run.job_id} on {counted(gold, 'gold cluster')}."):
+        Measurement.objects.update_or_create(run=run, defaults={"job": execution.job, **report})
+
+
+def _report(execution: Execution, run: Run) -> tuple[dict[str, Any], int]:
+    """The fields of a measurement, and the number of gold clusters behind it."""
     execution.progress("Reading names and gold", 0)
-    run, names = Run.objects.get(pk=execution.job.parameters["run"]), study_names()
-    # After the names, so that it knows every one of them.
-    scorer = Scorer()
+    names, scorer = study_names(), Scorer()
     if not scorer.standard.clusters:
         raise Refused("No finished gold cluster has a member in the study.")
     linker, placements = Linker.shipped(), None
@@ -59,10 +67,7 @@ def measure(execution: Execution) -> None:
     execution.progress("Cutting the tree", 0.9)
     sweep = _sweep(scorer, run, placements or scorer.clusterings.placements(run), scores)
     report = {"gold_digest": scorer.standard.digest, "scores": scores, "placements": placements, "sweep": sweep}
-    with execution.publishing(
-        f"Measured run {run.job_id} on {counted(len(scorer.standard.clusters), 'gold cluster')}."
-    ):
-        Measurement.objects.update_or_create(run=run, defaults={"job": execution.job, **report})
+    return report, len(scorer.standard.clusters)
 
 
 def _trained_without_gold(retrain: Run, names: StudyNames, standard: Standard) -> Linker:

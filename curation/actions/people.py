@@ -1,6 +1,7 @@
 """Accounts and their one-time links. An `admin` of None is a command, whose user already holds the database."""
 
 import hashlib
+import logging
 import secrets
 from datetime import timedelta
 
@@ -14,6 +15,8 @@ from curation.actions.writing import require_role, study_transaction
 from curation.errors import Refused
 from curation.models import Claim, Invitation, Role, SignInAttempt, User
 from curation.models.people import MODEL_NAME
+
+logger = logging.getLogger(__name__)
 
 LINK_LIFE = timedelta(days=7)
 THROTTLE_WINDOW = timedelta(minutes=15)
@@ -123,6 +126,7 @@ def count_sign_in_attempt(name: str, address: str) -> None:
             (from_address, TRIES_FROM_ADDRESS),
         ]
         if any(SignInAttempt.objects.filter(which).count() >= limit for which, limit in limits):
+            logger.warning("A sign-in from %s was refused after too many wrong tries.", address)
             raise Refused("Too many wrong tries. Wait 15 minutes, or ask an admin for a link to set a new password.")
         SignInAttempt.objects.create(name_digest=_name_digest(name), address=address[:64])
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.core.exceptions import PermissionDenied, RequestDataTooBig
+from django.db import InterfaceError, OperationalError
 from django.http import Http404
 from rest_framework import exceptions
 from rest_framework import serializers as s
@@ -44,6 +45,8 @@ def as_response(error: Exception, context: dict[str, Any]) -> Response | None:
             return problem(404, "not_found", "The study has no such thing.")
         case RequestDataTooBig():
             return problem(413, "too_large", "The request is too large.")
+        case OperationalError() | InterfaceError():
+            return problem(503, "unavailable", "The database is not answering. Send the same request again later.")
         case exceptions.ValidationError():
             return problem(400, "invalid", f"Check {', '.join(map(str, error.detail))}.", errors=error.detail)
         case exceptions.APIException():

@@ -13,7 +13,8 @@ from tempfile import TemporaryFile
 from typing import IO, Any, NamedTuple
 
 from curation.formats import limits
-from curation.formats.problems import BadInput
+from curation.formats.backup_file import MANIFEST
+from curation.formats.problems import BadInput, UnknownKind
 
 # What the libraries raise for a damaged, encrypted or unreadable file.
 UNREADABLE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, tarfile.TarError, RuntimeError)
@@ -96,6 +97,8 @@ class Unpacker:
                 # A zip is read from its end, and going back in a packed stream means unpacking it again.
                 shutil.copyfileobj(file, copy)
             archive = zipfile.ZipFile(copy if entry.depth > 1 else file)
+            if MANIFEST in archive.namelist():
+                raise UnknownKind(f"{entry.name}: this is a backup. `coi restore` opens it.")
             # zipfile yields no more of a member than the size that is stated.
             self.spend(entry.name, sum(member.file_size for member in archive.infolist()))
             for member in sorted(archive.infolist(), key=lambda member: member.filename):

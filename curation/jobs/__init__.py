@@ -1,4 +1,4 @@
-"""Long work runs as jobs, one at a time in a study. The job table is the truth; the broker only wakes a worker."""
+"""Long work runs as jobs. The job table is the truth; the broker only wakes a worker."""
 
 from curation.jobs.execution import Execution, Interrupted
 from curation.jobs.queue import cancel, submit

@@ -9,13 +9,14 @@ from typing import Any
 
 from django.conf import settings
 from django.db import Error as DatabaseError
-from django.db import connection
+from django.db import OperationalError, connection
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from curation.actions.writing import study_transaction
 from curation.errors import Refused
+from curation.jobs.lanes import CHANGES, lane_of
 from curation.jobs.sweep import sweep_unpublished
 from curation.models import Job, Study
 
@@ -74,9 +75,10 @@ class Execution:
 
     def run(self, function: str | JobFunction) -> None:
         """Take a claimed job to its end, whatever its function does."""
+        logger.info("Job %s (%s) started, attempt %s.", self.job.pk, self.job.kind, self.job.attempts)
         with self._heartbeat():
             try:
-                sweep_unpublished()
+                self._sweep()
                 self.progress("Starting", 0)
                 (import_string(function) if isinstance(function, str) else function)(self)
                 if not self._published:
@@ -86,11 +88,18 @@ class Execution:
                 self._abandon(Job.State.CANCELLED, CANCELLED)
             except Refused as refusal:
                 self._abandon(Job.State.FAILED, str(refusal))
+            except (OperationalError, OSError) as error:
+                reason = f"The job stopped, perhaps because a disk is full: {error}. The study is as it was."
+                self._abandon(Job.State.FAILED, reason)
             except Exception as error:
                 logger.exception("Job %s failed", self.job.pk)
                 self.log(f"{type(error).__name__}: {error}")
                 self._abandon(Job.State.FAILED, f"An unexpected error stopped the job: {error or type(error).__name__}")
         self.job.refresh_from_db()
+        seconds = time.monotonic() - self._started
+        logger.info(
+            "Job %s (%s) is %s after %.1f s. %s", self.job.pk, self.job.kind, self.job.state, seconds, self.job.outcome
+        )
 
     def hand_back(self) -> None:
         """Queue the job again at once, for a worker that is about to exit."""
@@ -108,9 +117,15 @@ class Execution:
         if not self._own_row().exists():
             return
         try:
+            self._sweep()
+        except OperationalError as error:
+            # On a full disk even deleting needs room. The next job sweeps before it starts.
+            self.log(f"What the job left could not be cleared yet: {error}")
+        self._own_row().update(**self._ending(state, outcome))
+
+    def _sweep(self) -> None:
+        if lane_of(self.job.kind) == CHANGES:
             sweep_unpublished()
-        finally:
-            self._own_row().update(**self._ending(state, outcome))
 
     @contextmanager
     def _heartbeat(self) -> Iterator[None]:

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from curation.actions.writing import require_role, study_transaction
 from curation.jobs.execution import CANCELLED, Execution
+from curation.jobs.lanes import startable_job_ids
 from curation.models import Job, Role, User
 
 logger = logging.getLogger(__name__)
@@ -39,32 +40,22 @@ def cancel(user: User, job: Job) -> None:
     job.refresh_from_db()
 
 
-def is_busy() -> bool:
-    return Job.objects.filter(state=Job.State.RUNNING).exists()
-
-
-def next_job_id() -> int | None:
-    """The job whose turn it is, if one may start now."""
-    oldest = Job.objects.filter(state=Job.State.QUEUED).order_by("pk").values_list("pk", flat=True).first()
-    return None if oldest is None or is_busy() else oldest
-
-
 def send_next() -> None:
-    """Wake a worker. Sending twice is harmless, and workers call this every few seconds in case a message is lost."""
-    if (job_id := next_job_id()) is None:
-        return
-    # Celery is slow to import, and most commands never need it.
-    from curation.tasks import run_job
+    """Wake workers. Sending twice is harmless, and workers call this every few seconds in case a message is lost."""
+    for job_id in startable_job_ids():
+        # Celery is slow to import, and most commands never need it.
+        from curation.tasks import run_job
 
-    try:
-        run_job.delay(job_id)
-    except Exception as error:
-        logger.warning("Job %s waits, because the queue cannot be reached: %s", job_id, error)
+        try:
+            run_job.delay(job_id)
+        except Exception as error:
+            logger.warning("Job %s waits, because the queue cannot be reached: %s", job_id, error)
+            return
 
 
 def claim(job_id: int) -> Job | None:
     with study_transaction():
-        if next_job_id() != job_id:
+        if job_id not in startable_job_ids():
             return None
         job, now = Job.objects.get(pk=job_id), timezone.now()
         job.state, job.attempts, job.started_at, job.heartbeat_at = Job.State.RUNNING, job.attempts + 1, now, now

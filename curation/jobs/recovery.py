@@ -1,5 +1,6 @@
 """No broker brings back a task whose worker was killed, so a silent job is found here by its heartbeat."""
 
+import logging
 import time
 from datetime import timedelta
 
@@ -10,6 +11,8 @@ from curation.actions.writing import study_transaction
 from curation.errors import Refused
 from curation.jobs.execution import Execution, heartbeat_seconds
 from curation.models import Job
+
+logger = logging.getLogger(__name__)
 
 MAX_LOSSES = 3
 LOST = "The worker stopped without a word."
@@ -37,6 +40,8 @@ def _had_the_chance_to_beat() -> bool:
 def _recover(job: Job) -> None:
     silent = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, heartbeat_at=job.heartbeat_at)
     log = f"{job.log}{LOST}\n"
+    if job.function:
+        logger.warning("Job %s (%s) has fallen silent. Its worker is taken for dead.", job.pk, job.kind)
     if not job.function:
         reason = "The command that ran this job was stopped. The study is as it was: run the command again."
     elif job.cancel_requested or log.count(LOST) >= MAX_LOSSES:

@@ -21,7 +21,7 @@ from curation.models import (
 
 
 def sweep_unpublished() -> None:
-    """Delete what jobs left unpublished. Only the one running job may call this, so none of it is work in hand."""
+    """Only the job that is changing the study may call this, so nothing that it deletes is work in hand."""
     codings = Coding.with_staged.filter(staged_by__isnull=False)
     runs = Run.objects.filter(published=False)
     _delete_in_chunks(Relation.objects.filter(coding__in=codings))

@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from contextlib import closing, suppress
+from itertools import count
 
 from django.conf import settings
 from django.db import connection
@@ -15,6 +16,7 @@ from kombu.transport.sqlalchemy import Transport
 
 from curation.actions.uploads import delete_old_uploads
 from curation.jobs.follow_coding import recluster_if_due
+from curation.jobs.presence import REPORT_SECONDS, report_alive, report_leaving
 from curation.jobs.queue import executions, send_next
 from curation.jobs.recovery import recover_stale_jobs
 from curation.tasks import app
@@ -52,9 +54,11 @@ def purge_delivered_messages() -> None:
 
 
 def _keep_up() -> None:
-    while True:
-        time.sleep(UPKEEP_SECONDS)
+    for round_ in count():
         try:
+            if round_ % (REPORT_SECONDS // UPKEEP_SECONDS) == 0:
+                report_alive()
+            time.sleep(UPKEEP_SECONDS)
             recover_stale_jobs()
             recluster_if_due()
             send_next()
@@ -63,6 +67,7 @@ def _keep_up() -> None:
         except Exception as error:
             logger.warning("Upkeep of the job queue failed, and will be tried again: %s", error)
             connection.close()
+            time.sleep(UPKEEP_SECONDS)
 
 
 def _watch_input(stop: threading.Event) -> None:
@@ -79,5 +84,6 @@ def _exit_when(stop: threading.Event) -> None:
     try:
         for execution in list(executions):
             execution.hand_back()
+        report_leaving()
     finally:
         os._exit(0)

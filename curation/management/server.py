@@ -11,7 +11,7 @@ import sys
 import threading
 from argparse import ArgumentTypeError
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from django.conf import settings
@@ -44,7 +44,7 @@ def listen(host: str, port: int) -> socket.socket:
         raise Refused(f"Cannot listen on {host}, port {port}: {error.strerror}.") from error
 
 
-def serve(listener: socket.socket, announce: Callable[[str], str]) -> None:
+def serve(listener: socket.socket, announce: Callable[[str], str], workers: int = 1) -> None:
     """Serve until Ctrl+C or SIGTERM. `announce` turns the site's address into the text to print once it answers."""
     host, port = listener.getsockname()[:2]
     name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
@@ -52,7 +52,9 @@ def serve(listener: socket.socket, announce: Callable[[str], str]) -> None:
     proxy = {"trusted_proxy": settings.TRUSTED_PROXY, "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"}
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: sys.exit(0))
-    with _worker():
+    with ExitStack() as stack:
+        for _ in range(workers):
+            stack.enter_context(_worker())
         server = create_server(
             get_wsgi_application(),
             sockets=[listener],

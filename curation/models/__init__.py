@@ -8,7 +8,7 @@ from curation.models.decisions import Claim, Decision, Mention
 from curation.models.doubts import Doubt
 from curation.models.gold import GoldCluster, GoldScope, GoldSearch, GoldStep, Measurement
 from curation.models.h_indices import HIndex
-from curation.models.jobs import Job
+from curation.models.jobs import Job, Worker
 from curation.models.names import Cluster, Name
 from curation.models.people import Invitation, Role, SignInAttempt, User
 from curation.models.questions import Question
@@ -60,4 +60,5 @@ __all__ = [
     "Upload",
     "UploadedFile",
     "User",
+    "Worker",
 ]  # fmt: skip

@@ -36,3 +36,11 @@ class Job(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("job", args=[self.pk])
+
+
+class Worker(models.Model):
+    """A worker process, for as long as it reports."""
+
+    # Its machine and process id.
+    name = models.CharField(max_length=300, unique=True)
+    seen_at = models.DateTimeField()

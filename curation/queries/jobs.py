@@ -4,9 +4,11 @@ from django.conf import settings
 from django.db.models import Max, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
+from curation.jobs.presence import live_workers
 from curation.models import Job, Run, Study
 
 PATIENCE = timedelta(seconds=10)
+_SERVING_SINCE = timezone.now()
 
 
 def jobs_with_groupings() -> QuerySet[Job]:
@@ -22,6 +24,12 @@ def unfinished_jobs() -> list[Job]:
 
 
 def worker_seems_absent(unfinished: list[Job]) -> bool:
+    # A server's own worker takes a moment to start.
+    settled_in = timezone.now() - _SERVING_SINCE > PATIENCE
+    return jobs_are_stuck(unfinished) or (settled_in and not live_workers().exists())
+
+
+def jobs_are_stuck(unfinished: list[Job]) -> bool:
     """Whether a job has waited for longer than a live worker would have let it."""
     if not unfinished:
         return False

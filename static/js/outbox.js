@@ -49,7 +49,7 @@ async function deliver(entry) {
     if ([401, 403].includes(response?.status)) showSignedOut();
     else if (response?.status >= 400 && response.status <= 500 && tries >= SERVER_ERROR_TRIES) {
       return { message: `The server could not save this (error ${response.status}). Nothing changed.` };
-    } else showState("failed", `No connection: ${waiting} kept here, retrying`);
+    } else showState("failed", `${response ? "The server cannot save now" : "No connection"}: ${waiting} kept here, retrying`);
     await pause(Math.min(300 * tries, 3000));
   }
 }

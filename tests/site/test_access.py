@@ -11,7 +11,7 @@ from curation.actions.tokens import make_token
 from curation.models import Role, Token, User
 from tests.api.calling import Api
 
-PUBLIC = {"sign_in", "sign_out", "join", "enter_demo", "api_reference", "api_schema"}
+PUBLIC = {"sign_in", "sign_out", "join", "enter_demo", "api_reference", "api_schema", "health", "jobs_health"}
 
 
 def routes(patterns, prefix="/"):

@@ -16,12 +16,15 @@ class Command(StudyCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=port_number, default=DEFAULT_PORT, help="default %(default)s; 0 picks one")
         parser.add_argument("--host", default=LOOPBACK, help="the address to listen on; default: this machine only")
+        parser.add_argument(
+            "--workers", type=int, choices=range(17), default=1, metavar="N", help="default 1; 0 if they run elsewhere"
+        )
 
     def run(self, **options: Any) -> None:
         with listen(options["host"], options["port"]) as listener:
             if listener.getsockname()[0] not in (LOOPBACK, "::1") and not settings.BEHIND_TLS:
                 self.stderr.write("Other machines can connect, unencrypted. Put a TLS proxy in front: see the manual.")
-            serve(listener, self.announce)
+            serve(listener, self.announce, options["workers"])
 
     def announce(self, address: str) -> str:
         lines = []
