@@ -45,6 +45,7 @@ def load(
     execution.progress("Counting names and comparing codings", 0.7)
     with execution.publishing(outcome) as study:
         writer.publish(study)
+        plan.terms.publish(execution.job)
         plan.gold.publish()
         plan.joins.publish(execution.job.started_by)
         plan.decisions.publish(study, writer.consensuses)
@@ -70,6 +71,8 @@ class _Writer:
             self._stage_articles(chunk, share, share)
         rows = [(*row, self.job) for row in self.plan.h_indices.rows]
         self._insert(HIndex, ["author", "year", "value", "staged_by"], rows, "Storing h-indices", 0.7, 0.7)
+        for _ in self.plan.terms.stage(self.execution.job):
+            self.execution.progress("Storing terms", 0.7)
 
     def publish(self, study: Study) -> None:
         plan = self.plan

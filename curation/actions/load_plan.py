@@ -15,6 +15,7 @@ from curation.actions.load_h_indices import PlannedHIndices
 from curation.actions.load_joins import JoinsPlan
 from curation.actions.load_marked import MarkedTies
 from curation.actions.load_planned import PlannedArticle, PlannedAuthor
+from curation.actions.load_terms import TermsPlan
 from curation.actions.load_types import Mapping, Types
 from curation.errors import Refused
 from curation.formats import limits
@@ -71,6 +72,7 @@ class Plan:
         self.new_coders = self._new_coders()
         self.gold = GoldPlan(batch.gold, self.types.organisations, self._problems)
         self.decisions = DecisionsPlan(batch.decisions, self._problems)
+        self.terms = TermsPlan(batch, self._problems)
         self.joins = JoinsPlan(batch, self._roster, self._problems)
         self.notes += self.joins.notes + self.gold.notes + self.decisions.notes
         self._problems.check()

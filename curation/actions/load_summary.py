@@ -27,6 +27,7 @@ def changes(plan: Plan) -> list[tuple[str, str]]:
     lines["Codings"] = _phrase({words: plan.outcomes[outcome] for outcome, words in _CODINGS.items()})
     lines["Consensus"] = _phrase(plan.consensus.counts)
     lines["h-indices"] = _phrase(plan.h_indices.counts)
+    lines["Terms"] = _phrase(plan.terms.counts)
     lines["Gold clusters"] = _phrase(plan.gold.counts)
     lines["Decisions"] = _phrase(plan.decisions.counts)
     lines["Coders"] = ", ".join(f"{name} (new)" if key in plan.new_coders else name for key, name in coders.items())
@@ -53,6 +54,8 @@ def outcome(plan: Plan) -> str:
         "coding": sum(plan.outcomes[kind] for kind in (load_plan.NEW, load_plan.CORRECTED, load_plan.BLIND)),
         "consensus coding": len(plan.consensus.new),
         "h-index value": len(plan.h_indices.rows),
+        "term": len(plan.terms.new),
+        "term change": len(plan.terms.changes),
         "gold cluster": len(plan.gold.changed),
         "decision": len(plan.decisions.new),
         "type mapping": len(plan.types.aliases),

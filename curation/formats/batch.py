@@ -75,6 +75,14 @@ class HIndexRecord(NamedTuple):
     value: int
 
 
+@dataclass(slots=True)
+class TermRecord:
+    place: Place
+    names: list[str] = field(default_factory=list)
+    kind: str = ""
+    makers: list[str] = field(default_factory=list)
+
+
 class JoinRecord(NamedTuple):
     place: Place
     same_as: str
@@ -137,6 +145,9 @@ class Batch:
     codings: list[CodingRecord] = field(default_factory=list)
     # By author identifier and year.
     h_indices: dict[tuple[str, int], HIndexRecord] = field(default_factory=dict)
+    # By identifier. They add to the study's list, unless they replace it.
+    terms: dict[str, TermRecord] = field(default_factory=dict)
+    replaces_terms: bool = False
     gold: list[GoldRecord] = field(default_factory=list)
     decisions: list[DecisionRecord] = field(default_factory=list)
     tables: list[TableSummary] = field(default_factory=list)

@@ -15,6 +15,7 @@ CHOICES = {
     "Articles": ("article_id", "statement", *layouts.ARTICLE_FIELDS),
     "Authors": ("author_id", "author_name", "position", *layouts.AUTHOR_FIELDS, "h_index"),
     "Codings": ("coder", "relationship", "organisation", "organisation_type", "span_start", "span_end", "adjudicator"),
+    "Terms": ("id", "synonyms", "kind", "maker"),
     "Gold": ("entity", "name", "type", "role"),
 }
 _TARGETS = {fold(column): column for column in (*chain(*CHOICES.values()), "count", "context", "document", IGNORE)}

@@ -63,8 +63,16 @@ GOLD_SPELLINGS: Spellings = {
     "name": (),
     "role": (),
 }
+TERM_SPELLINGS: Spellings = {
+    "id": ("term id", "product id", "drug id", "mesh id", "identifier", "code"),
+    "name": ("term", "term name", "product", "product name", "drug", "drug name", "names", "synonym"),
+    "synonyms": ("synonym", "other names"),
+    "kind": ("term kind", "term type", "category", "type"),
+    "maker": ("makers", "manufacturer", "manufacturers", "made by", "company"),
+}
 # Every heading by which a header row is known.
-HEADINGS: Spellings = {"name": (), "role": (), "together": (), "apart": (), **_JOINS, **_H_INDEX, **SPELLINGS}
+_TELLING = ("name", "role", "together", "apart", "term", "term id", "product", "product id", "maker", "manufacturer")
+HEADINGS: Spellings = {**dict.fromkeys(_TELLING, ()), **_JOINS, **_H_INDEX, **SPELLINGS}
 
 # These are stored under one spelling, so that analyses can find them.
 ARTICLE_FIELDS = ("year", "journal", "title", "abstract", "doi", "pmid", "pmcid")
@@ -80,11 +88,12 @@ KINDS = (
     "consensus",
     "article fields",
     "h-indices",
+    "terms",
     "gold",
     "decisions",
     "author joins",
 )
-ARTICLES, AUTHORS, FLAT, CODINGS, CONSENSUS, FIELDS, H_INDICES, GOLD, DECISIONS, JOINS = KINDS
+ARTICLES, AUTHORS, FLAT, CODINGS, CONSENSUS, FIELDS, H_INDICES, TERMS, GOLD, DECISIONS, JOINS = KINDS
 
 
 @dataclass(frozen=True)
@@ -97,6 +106,8 @@ class Layout:
 
 def recognise(table: Table) -> Layout:
     if layout := _h_indices(table):
+        return layout
+    if (layout := term_layout(table)) and _can_only_be_terms(table, layout):
         return layout
     found = find_columns(table.header, SPELLINGS)
     joins = find_columns(table.header, _JOINS)
@@ -151,6 +162,21 @@ def _h_indices(table: Table) -> Layout | None:
     if missing := [column for column in _H_INDEX if column not in columns]:
         raise BadInput(f"{table.origin}: it has h-indices, but no {' or '.join(missing)} column. {_seen(table)}")
     return Layout(H_INDICES, columns, others)
+
+
+def term_layout(table: Table) -> Layout | None:
+    columns = find_columns(table.header, TERM_SPELLINGS)
+    others = {heading: index for index, heading in enumerate(table.header) if heading and index not in columns.values()}
+    return Layout(TERMS, columns, others) if {"id", "name"} <= columns.keys() else None
+
+
+def _can_only_be_terms(table: Table, layout: Layout) -> bool:
+    """Registries and tables of articles can have an id and a name too."""
+    others = list(layout.fields)
+    if find_columns(others, {**SPELLINGS, **dict.fromkeys(ARTICLE_FIELDS, ())}):
+        return False
+    vague = {"id", "identifier", "code", "name", "names", "type", "category", "company"}
+    return not others or any(fold(table.header[index]) not in vague for index in layout.columns.values())
 
 
 def unknown_kind(table: Table) -> UnknownKind:

@@ -20,10 +20,11 @@ from curation.formats.containers import UNREADABLE, Entry, Unpacker, is_hidden
 from curation.formats.decision_rows import read_decisions
 from curation.formats.gold_rows import read_gold
 from curation.formats.h_indices import HIndexReader
-from curation.formats.layouts import DECISIONS, GOLD, H_INDICES, HEADINGS, JOINS, KINDS, Layout, recognise
+from curation.formats.layouts import DECISIONS, GOLD, H_INDICES, HEADINGS, JOINS, KINDS, TERMS, Layout, recognise
 from curation.formats.problems import BadFiles, BadInput, Problems, TooManyProblems, UnknownKind, counted
 from curation.formats.study_rows import RowReader
 from curation.formats.tables import Source, Table, check_header, decode, read_tables
+from curation.formats.term_lists import TermReader
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".jsonl", ".json")
 ARTICLE_SUFFIXES = (".xml", ".nxml", ".jats", ".nbib", ".ris", ".ciw", ".zip", ".meca", ".gz", ".tgz", ".tar")
@@ -196,7 +197,7 @@ class _Reader:
                 if read := {GOLD: read_gold, DECISIONS: read_decisions}.get(layout.kind):
                     read(table, layout, self.batch, self.problems)
                     continue
-                reader = {H_INDICES: HIndexReader, JOINS: JoinReader}.get(layout.kind, RowReader)
+                reader = {H_INDICES: HIndexReader, JOINS: JoinReader, TERMS: TermReader}.get(layout.kind, RowReader)
                 reader(file, table, layout, self.batch, self.problems).read()
             except TooManyProblems:
                 raise

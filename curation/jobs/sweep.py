@@ -7,6 +7,7 @@ from curation.models import (
     Author,
     Coding,
     Dyad,
+    Finding,
     HIndex,
     Invitation,
     Placement,
@@ -16,6 +17,7 @@ from curation.models import (
     Relation,
     Run,
     Study,
+    Term,
     User,
 )
 
@@ -29,6 +31,8 @@ def sweep_unpublished() -> None:
     _delete_in_chunks(Author.with_staged.filter(staged_by__isnull=False))
     _delete_in_chunks(Article.with_staged.filter(staged_by__isnull=False))
     _delete_in_chunks(HIndex.with_staged.filter(staged_by__isnull=False))
+    _delete_in_chunks(Finding.with_staged.filter(staged_by__isnull=False))
+    _delete_in_chunks(Term.with_staged.filter(staged_by__isnull=False))
     _delete_in_chunks(Placement.objects.filter(run__in=runs))
     _delete_in_chunks(Dyad.objects.filter(run__in=runs))
     _delete_in_chunks(runs)

@@ -1,3 +1,5 @@
+import django.db.models.deletion
+from django.conf import settings
 from django.db import migrations, models
 
 
@@ -7,6 +9,56 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Finding",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("text_digest", models.CharField(max_length=16)),
+                ("mentions", models.JSONField()),
+                ("items", models.JSONField()),
+                ("focus", models.BooleanField()),
+                ("rule", models.TextField()),
+                ("support", models.FloatField()),
+                ("confidence", models.FloatField(db_index=True)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="FocusAnswer",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("focus", models.BooleanField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="FocusReading",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("basis", models.JSONField()),
+                ("matched", models.CharField(max_length=16)),
+                ("texts", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="FocusRules",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("rules", models.TextField()),
+                ("in_use", models.BooleanField(default=False)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Maker",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("text", models.TextField()),
+                ("terms", models.PositiveIntegerField()),
+                ("guesses", models.JSONField(default=list)),
+            ],
+        ),
         migrations.CreateModel(
             name="Question",
             fields=[
@@ -31,6 +83,30 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["id"],
             },
+        ),
+        migrations.CreateModel(
+            name="Term",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("identifier", models.CharField(db_index=True, max_length=255)),
+                ("names", models.JSONField()),
+                ("kind", models.CharField(blank=True, max_length=100)),
+                ("makers", models.JSONField(default=list)),
+                ("removed", models.BooleanField(default=False)),
+                ("folded", models.TextField()),
+                ("has_maker", models.BooleanField(default=False)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="TermChange",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("created_at", models.DateTimeField()),
+                ("before", models.JSONField()),
+            ],
         ),
         migrations.CreateModel(
             name="Worker",
@@ -114,6 +190,8 @@ class Migration(migrations.Migration):
                     ("parent", "Parent"),
                     ("mark", "Mark"),
                     ("gold", "Gold"),
+                    ("focus", "Focus"),
+                    ("maker", "Maker"),
                     ("assign", "Assign"),
                     ("defer", "Defer"),
                     ("undo", "Undo"),
@@ -124,5 +202,95 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="author",
             index=models.Index(condition=models.Q(("investigator", True)), fields=["article"], name="investigators"),
+        ),
+        migrations.AddField(
+            model_name="finding",
+            name="article",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="findings", to="curation.article"
+            ),
+        ),
+        migrations.AddField(
+            model_name="finding",
+            name="staged_by",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="curation.job",
+            ),
+        ),
+        migrations.AddField(
+            model_name="focusanswer",
+            name="article",
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="curation.article"
+            ),
+        ),
+        migrations.AddField(
+            model_name="focusanswer",
+            name="decision",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="focus_answers", to="curation.decision"
+            ),
+        ),
+        migrations.AddField(
+            model_name="focusrules",
+            name="job",
+            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="curation.job"),
+        ),
+        migrations.AddField(
+            model_name="term",
+            name="staged_by",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="curation.job",
+            ),
+        ),
+        migrations.AddField(
+            model_name="focusanswer",
+            name="term",
+            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="curation.term"),
+        ),
+        migrations.AddField(
+            model_name="finding",
+            name="term",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="findings", to="curation.term"
+            ),
+        ),
+        migrations.AddField(
+            model_name="termchange",
+            name="term",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="changes", to="curation.term"
+            ),
+        ),
+        migrations.AddField(
+            model_name="termchange",
+            name="user",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="term",
+            index=models.Index(
+                condition=models.Q(("staged_by__isnull", False)), fields=["staged_by"], name="term_staged"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="focusanswer",
+            index=models.Index(fields=["article", "term"], name="focus_answer_by_article"),
+        ),
+        migrations.AddIndex(
+            model_name="finding",
+            index=models.Index(
+                condition=models.Q(("staged_by__isnull", False)), fields=["staged_by"], name="finding_staged"
+            ),
         ),
     ]

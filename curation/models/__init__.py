@@ -6,6 +6,7 @@ from curation.models.codebook import Code, CodeChange
 from curation.models.codings import Coding, Relation
 from curation.models.decisions import Claim, Decision, Mention
 from curation.models.doubts import Doubt
+from curation.models.focus import Finding, FocusAnswer, FocusReading, FocusRules, Maker, Term, TermChange
 from curation.models.gold import GoldCluster, GoldScope, GoldSearch, GoldStep, Measurement
 from curation.models.h_indices import HIndex
 from curation.models.jobs import Job, Worker
@@ -35,6 +36,10 @@ __all__ = [
     "Decision",
     "Doubt",
     "Dyad",
+    "Finding",
+    "FocusAnswer",
+    "FocusReading",
+    "FocusRules",
     "GoldCluster",
     "GoldScope",
     "GoldSearch",
@@ -42,6 +47,7 @@ __all__ = [
     "HIndex",
     "Invitation",
     "Job",
+    "Maker",
     "Measurement",
     "Mention",
     "Name",
@@ -56,6 +62,8 @@ __all__ = [
     "Settlement",
     "SignInAttempt",
     "Study",
+    "Term",
+    "TermChange",
     "Token",
     "Upload",
     "UploadedFile",

@@ -30,6 +30,8 @@ class Decision(models.Model):
         PARENT = "parent"
         MARK = "mark"
         GOLD = "gold"
+        FOCUS = "focus"
+        MAKER = "maker"
         ASSIGN = "assign"
         DEFER = "defer"
         UNDO = "undo"

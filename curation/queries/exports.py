@@ -18,6 +18,7 @@ from curation.queries.gold import gold_sheet, unfinished_left_out
 from curation.queries.persons import Persons, joins_sheet
 from curation.queries.provisional import article_statuses, provisional, without_statement
 from curation.queries.settled import settled_ties
+from curation.queries.terms import terms_sheet
 from curation.queries.visible import visible_names
 
 
@@ -181,6 +182,7 @@ EXPORTS = {
         "Authors who were joined, each with the identifier that results use. Loads back.", joins_sheet
     ),
     "h_indices": Export("Each author's h-index by year. Loads back.", h_indices),
+    "terms": Export("The term list, a row for each name. Loads back.", terms_sheet),
     "codings": Export(
         "Each coder's own relations as typed, before adjudication. Loads back.", codings, [_open_left_out]
     ),

@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,9 @@ class Command(StudyCommand):
             metavar="FROM=TO",
             help="read an unknown relationship or organisation type as one in the codebook, from now on",
         )
+        parser.add_argument(
+            "--replace-terms", action="store_true", help="make the term list that of the files, and not add to it"
+        )
         add_column_option(parser)
 
     def run(self, **options: Any) -> None:
@@ -39,7 +43,7 @@ class Command(StudyCommand):
         columns = column_meanings(options)
         paths, require = options["paths"], options["require"]
         if options["dry_run"]:
-            batch = _read(paths, options["skip_bad"], columns)
+            batch = _read(paths, options, columns)
             # Imported late, so that a refusal does not wait for SciPy.
             from curation.actions.load_plan import Plan
 
@@ -49,7 +53,7 @@ class Command(StudyCommand):
 
         def read_and_load(execution: Execution) -> None:
             execution.progress("Reading the files", 0)
-            batch = _read(paths, options["skip_bad"], columns)
+            batch = _read(paths, options, columns)
             from curation.actions.load import load
 
             plans.append(load(execution, batch, require, mappings))
@@ -65,9 +69,9 @@ class Command(StudyCommand):
         self.stdout.write("\n".join([*report(plan), outcome]))
 
 
-def _read(paths: list[Path], skip_bad: bool, columns: ColumnMeanings) -> Batch:
+def _read(paths: list[Path], options: dict[str, Any], columns: ColumnMeanings) -> Batch:
     try:
-        return read_paths(paths, skip_bad, columns)
+        return replace(read_paths(paths, options["skip_bad"], columns), replaces_terms=options["replace_terms"])
     except BadInput as error:
         advice = []
         if not all(table.is_known for table in columns.seen):
