@@ -13,8 +13,10 @@ from curation.actions.dyads import answer_dyad
 from curation.actions.entries import Entry
 from curation.actions.meanings import assign_meaning
 from curation.actions.registry_links import link_cluster
+from curation.actions.send_back import send_for_adjudication, send_for_recoding
 from curation.actions.types import confirm_types, set_types
 from curation.actions.undo import redo, undo
+from curation.formats import limits
 from curation.models import Decision
 
 # The confidences at which to act in bulk. Doubts under 2% are not stored.
@@ -157,6 +159,15 @@ class Link(Serializer):
     registry_id = _text()
 
 
+class SendBack(Serializer):
+    article_ids = ListField(child=_id())
+    reason = _text(max_length=limits.NOTE_CHARACTERS)
+
+
+class Recode(SendBack):
+    people = IntegerField(min_value=1, max_value=limits.REQUIRED_CODINGS, allow_null=True, default=None)
+
+
 class Undo(Serializer):
     decision_id = _id(required=False)
 
@@ -190,6 +201,8 @@ ACTIONS: dict[str, tuple[Callable[..., Decision], type[Serializer]]] = {
     "confirm-types": (confirm_types, Confident),
     "assign": (assign_meaning, Assign),
     "link": (link_cluster, Link),
+    "recode": (send_for_recoding, Recode),
+    "readjudicate": (send_for_adjudication, SendBack),
     "undo": (undo, Undo),
     "redo": (redo, Redo),
 }

@@ -1,5 +1,6 @@
 """Hand articles to coders. Writers take turns, so ten people who ask at once get ten places."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -7,8 +8,9 @@ from django.utils import timezone
 
 from curation.actions.writing import require_role, study_transaction
 from curation.errors import Refused
-from curation.models import Article, Assignment, Coding, Role, User
+from curation.models import Article, Assignment, Coding, Recoding, Role, User
 from curation.queries.assignment import OPEN, in_hand, is_open_to, next_to_code, sees_suggestions
+from curation.queries.recoding import next_to_recode, recodings_of
 from curation.queries.visible import own_codings
 
 # How long a place is kept for someone who has only looked, and for someone who has started.
@@ -23,12 +25,22 @@ class Task:
     # The person's own coding, where this is a correction.
     earlier: Coding | None
     shows_suggestions: bool
+    # The requests for recoding that submitting it answers.
+    recodings: Sequence[Recoding] = ()
+
+    @property
+    def start(self) -> Coding | None:
+        """What the screen is filled with."""
+        return self.earlier or (self.recodings[0].start if self.recodings else None)
 
 
 def take_next(user: User) -> Task | None:
     require_role(user, Role.CODER)
     with study_transaction():
         found = next_to_code(user)
+        started = in_hand().filter(coder=user, article_id=found or 0, draft__isnull=False)
+        if (sent_back := next_to_recode(user)) and not started.exists():
+            return _later(user, _article(sent_back))
         return _hold(user, _article(found)) if found else None
 
 
@@ -45,7 +57,7 @@ def take(user: User, article_id: int) -> Task:
             raise Refused(f"No statement was found for {article}. An admin must load one before it can be coded.")
         if article.status == OPEN and not earlier and not own.filter(draft__isnull=False).exists():
             raise Refused(f"{article} has all the coders it needs, or is in a batch that you do not work on.")
-        return Task(article, own.get_or_create(article=article, coder=user)[0], earlier, shows_suggestions=False)
+        return _later(user, article)
 
 
 def release(admin: User, assignment_id: int) -> None:
@@ -60,6 +72,15 @@ def _article(article_id: int) -> Article:
     if article is None:
         raise Refused("There is no such article.")
     return article
+
+
+def _later(user: User, article: Article) -> Task:
+    """A correction or a further coding, which takes none of the article's own places."""
+    own = Assignment.objects.get_or_create(article=article, coder=user)[0]
+    if recodings := recodings_of(user, article.pk):
+        until = timezone.now() + (STARTED if own.draft else LOOKED_AT)
+        Recoding.objects.filter(id__among=[each.pk for each in recodings]).update(holder=user, held_until=until)
+    return Task(article, own, own_codings(user).filter(article=article).first(), False, recodings)
 
 
 def _hold(user: User, article: Article) -> Task:

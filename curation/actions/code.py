@@ -12,11 +12,12 @@ from curation.actions.entries import Entry
 from curation.actions.store_coding import store_coding, write_coding
 from curation.actions.writing import require_role, study_transaction
 from curation.errors import Refused, Stale
-from curation.models import Assignment, Coding, Role, User
+from curation.models import Assignment, Coding, Recoding, Role, User
 from curation.models.questions import HELD_ELSEWHERE, INTERESTS_STATUS, NOT_STATED, Answers, excludes
 from curation.queries.assignment import OPEN, is_open_to
 from curation.queries.desk import entries_of
-from curation.queries.visible import own_codings, practice_codings
+from curation.queries.recoding import recodings_of
+from curation.queries.visible import own_codings, practice_codings, visible_codings
 from linking.names.normalise import tidy
 
 
@@ -56,8 +57,11 @@ def submit(
         if earlier and assignment.article.desk_only:
             # They have seen the consensus since.
             details["blind"] = False
+        recodings = recodings_of(user, article_id)
+        details["builds_on"] = _basis(earlier or recodings[0].start) if recodings else earlier and earlier.builds_on
         assisted = assignment.assisted or bool(earlier and earlier.assisted)
         coding = store_coding(study, assignment.article, user, entries, assisted=assisted, answers=given, **details)
+        _change_recodings(recodings, holder=user, held_until=None, coding=coding)
         _change(assignment, held_until=None, skip_reason="", draft=None, draft_version="")
         return coding
 
@@ -93,7 +97,9 @@ def skip(gesture: Gesture, article_id: int, reason: str) -> Assignment:
         raise Refused("Say why you skip it.")
     with study_transaction():
         assignment = _assignment(gesture.user, article_id)
-        if own_codings(gesture.user).filter(article_id=article_id).exists():
+        if recodings := recodings_of(gesture.user, article_id):
+            _change_recodings(recodings, holder=None, held_until=None)
+        elif own_codings(gesture.user).filter(article_id=article_id).exists():
             raise Stale(f"You have already submitted {assignment.article}.")
         _change(assignment, held_until=None, skip_reason=reason.strip())
         return assignment
@@ -146,6 +152,17 @@ def _check_earlier(assignment: Assignment, supersedes: int | None) -> Coding | N
             "What you entered here is kept: submit again to replace that coding."
         )
     return earlier
+
+
+def _basis(start: Coding) -> int:
+    """The coding that a recoding's changes are told from: through earlier recodings, back to the one last settled."""
+    consensus = visible_codings().filter(article_id=start.article_id, is_consensus=True).first()
+    return start.pk if consensus and start.pk in consensus.settles else start.builds_on or start.pk
+
+
+def _change_recodings(recodings: Sequence[Recoding], **fields: Any) -> None:
+    if recodings:
+        Recoding.objects.filter(id__among=[each.pk for each in recodings]).update(**fields)
 
 
 def _change(assignment: Assignment, **fields: Any) -> None:

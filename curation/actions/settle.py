@@ -10,6 +10,7 @@ from curation.actions.regroup import Regrouping, regroup
 from curation.actions.writing import insert_rows, update_rows
 from curation.models import Article, Author, Decision, Dyad, Name, Relation, Settlement, Study
 from curation.queries.codings import Coded, coded_articles
+from curation.queries.recoding import sent_for_adjudication
 from curation.queries.region import Region
 from curation.queries.visible import visible_codings, visible_relations
 from curation.settling import Settled, settlement_of
@@ -70,7 +71,11 @@ def settle_coded(articles: Iterable[Coded], stored: Mapping[int, str]) -> None:
     settled = [(coded, settlement_of(coded)) for coded in articles]
     Settlement.objects.filter(article_id__among=stored).delete()
     insert_rows(Settlement, Settled._fields, [settlement for _, settlement in settled])
-    statuses = [(_status(coded, settlement).value, coded.article) for coded, settlement in settled]
+    sent_back = sent_for_adjudication(stored)
+    statuses = [
+        ((Status.DISPUTED if coded.article in sent_back else _status(coded, settlement)).value, coded.article)
+        for coded, settlement in settled
+    ]
     update_rows(Article, ["status"], [(status, article) for status, article in statuses if status != stored[article]])
 
 

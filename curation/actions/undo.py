@@ -5,6 +5,8 @@ from django.core.exceptions import PermissionDenied
 from curation.actions.adjudicate import use_consensus
 from curation.actions.decide import Gesture, decision_action, follow, record, store
 from curation.actions.gold import repeat_step
+from curation.actions.send_back import repeat_request
+from curation.actions.settle import settle
 from curation.errors import Refused
 from curation.models import Decision, Study
 from curation.queries.region import standing_decisions
@@ -22,6 +24,8 @@ def undo(study: Study, gesture: Gesture, decision_id: int | None = None) -> Deci
     _check_owner(gesture, decision)
 
     withdrawal = store(gesture, kind=Kind.UNDO, summary=f"Undid: {decision}", undoes=decision, article=decision.article)
+    if decision.kind == Kind.READJUDICATE:
+        settle(study, list(decision.readjudications.values_list("article_id", flat=True)))
     if decision.consensus_id and decision.article_id:
         latest = standing.filter(article_id=decision.article_id, consensus__isnull=False).first()
         use_consensus(study, decision.article_id, latest.consensus_id if latest else None)
@@ -63,6 +67,8 @@ def redo(study: Study, gesture: Gesture, decision_id: int) -> Decision:
     again = record(study, gesture, **{field: getattr(decision, field) for field in copied})
     if decision.kind == Kind.GOLD:
         repeat_step(decision, again)
+    if decision.kind in (Kind.RECODE, Kind.READJUDICATE):
+        repeat_request(study, decision, again)
     return again
 
 

@@ -13,6 +13,7 @@ from curation.models.jobs import Job, Worker
 from curation.models.names import Cluster, Name
 from curation.models.people import Invitation, Role, SignInAttempt, User
 from curation.models.questions import Question
+from curation.models.recoding import Readjudication, Recoding
 from curation.models.registry import Registry, RegistryIndex, RegistryRecord
 from curation.models.runs import Dyad, Placement, Run
 from curation.models.settlements import Settlement
@@ -53,6 +54,8 @@ __all__ = [
     "Name",
     "Placement",
     "Question",
+    "Readjudication",
+    "Recoding",
     "Registry",
     "RegistryIndex",
     "RegistryRecord",

@@ -23,6 +23,8 @@ class Coding(Staged):
     reread = models.BooleanField(default=False)
     # To the questions about the article: see `models.questions`.
     answers = models.JSONField(default=dict)
+    # For a recoding and its corrections, the id of the coding that it started from.
+    builds_on = models.PositiveBigIntegerField(null=True)
     # Whether its coder was shown the model's suggestions.
     assisted = models.BooleanField(default=False)
     blind = models.BooleanField(default=True)

@@ -34,6 +34,8 @@ class Decision(models.Model):
         MAKER = "maker"
         ASSIGN = "assign"
         DEFER = "defer"
+        RECODE = "recode"
+        READJUDICATE = "readjudicate", "Adjudicate again"
         UNDO = "undo"
 
     kind = models.CharField(max_length=20, choices=Kind)
@@ -75,6 +77,8 @@ class Decision(models.Model):
         """The queue item that it was made on."""
         if self.undoes:
             return self.undoes.get_absolute_url()
+        if self.kind in (self.Kind.RECODE, self.Kind.READJUDICATE):
+            return reverse("articles", query={"request": self.pk})
         if self.kind == self.Kind.GOLD:
             return reverse("gold_cluster", args=[self.value])
         if self.kind == self.Kind.ASSIGN:

@@ -12,6 +12,7 @@ from rapidfuzz import fuzz
 from curation.alignment import Row, Tie, align, pair
 from curation.models import Article, Author, Code, Dyad, Name, Study, User
 from curation.queries.codings import Coded, Side, coded_articles
+from curation.queries.recoding import waiting_recodings
 from curation.queries.spans import Spans
 from curation.queries.visible import visible_codings
 from linking.text.sentences import Passage, Statement, spells
@@ -26,7 +27,9 @@ def disputed_articles() -> QuerySet[Article]:
 
 def next_article(user: User, own: list[int], taken: list[int], after: int) -> int | None:
     """The one already in hand, else the next that this person did not code, else the next at all."""
-    free = disputed_articles().exclude(id__among=taken).order_by("id").values_list("id", flat=True)
+    # Settling an article before its recodings are in would be wasted, and would show a recoder the others' answers.
+    ready = disputed_articles().exclude(id__in=waiting_recodings().values("article_id"))
+    free = ready.exclude(id__among=taken).order_by("id").values_list("id", flat=True)
     coded_it = Exists(visible_codings().filter(article=OuterRef("pk"), coder=user, is_consensus=False))
     others = free.filter(~coded_it)
     choices = [

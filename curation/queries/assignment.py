@@ -4,10 +4,10 @@ This reads past the blinding, but only who has coded what, never what they found
 """
 
 from django.db import connection
-from django.db.models import Func, IntegerField, OuterRef, QuerySet, Subquery
+from django.db.models import Func, IntegerField, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
-from curation.models import Article, Assignment, Batch, Coding, User
+from curation.models import Article, Assignment, Batch, Coding, Recoding, User
 from curation.models.batches import DEFAULT_CODINGS
 
 OPEN = Article.Status.OPEN
@@ -105,4 +105,10 @@ def sees_suggestions(user: User, article: Article) -> bool:
 
 
 def desk_in_use() -> bool:
-    return Article.at_desk.filter(status=OPEN).exists() or Assignment.objects.exists()
+    return Article.at_desk.filter(status=OPEN).exists() or Assignment.objects.exists() or Recoding.objects.exists()
+
+
+def coding_people() -> QuerySet[User]:
+    """Those who can sign in to code."""
+    never_invited = Q(imported=True, password__startswith="!")
+    return User.objects.filter(is_active=True, is_model=False).exclude(never_invited).order_by("username")

@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from statistics import median
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Q
 
 from curation.models import Article, Assignment, Batch, Coding, User
-from curation.queries.assignment import OPEN, count_waiting, submitted
+from curation.queries.assignment import OPEN, coding_people, count_waiting, submitted
+from curation.queries.recoding import count_to_recode
 
 
 @dataclass
@@ -58,7 +59,8 @@ def batch_progress() -> list[BatchProgress]:
 
 
 def coding_summary(user: User) -> dict[str, object]:
-    return {"waiting": count_waiting(user), "pace": paces("coder_id", coder=user).get(user.pk, Pace())}
+    to_recode, pace = count_to_recode(user), paces("coder_id", coder=user).get(user.pk, Pace())
+    return {"waiting": count_waiting(user) + to_recode, "to_recode": to_recode, "pace": pace}
 
 
 def paces(by: str, **where: object) -> dict[int | None, Pace]:
@@ -79,9 +81,3 @@ def paces(by: str, **where: object) -> dict[int | None, Pace]:
 def paces_by_coder(**where: object) -> list[tuple[User, Pace]]:
     found = paces("coder_id", **where)
     return [(user, found[user.pk]) for user in User.objects.filter(id__among=found).order_by("username")]
-
-
-def coding_people() -> QuerySet[User]:
-    """Those who can sign in to code."""
-    never_invited = Q(imported=True, password__startswith="!")
-    return User.objects.filter(is_active=True, is_model=False).exclude(never_invited).order_by("username")

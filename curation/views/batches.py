@@ -13,8 +13,8 @@ from curation.formats import limits
 from curation.formats.problems import counted
 from curation.models import Article, Assignment, Batch, Role, User
 from curation.models.batches import DEFAULT_CODINGS
-from curation.queries.assignment import OPEN, in_hand
-from curation.queries.coding_progress import batch_progress, coding_people, paces_by_coder
+from curation.queries.assignment import OPEN, coding_people, in_hand
+from curation.queries.coding_progress import batch_progress, paces_by_coder
 from curation.queries.practice import scores
 from curation.queries.search import matching_articles
 from curation.queries.visible import visible_codings
