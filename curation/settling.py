@@ -51,8 +51,13 @@ def settlement_of(coded: Coded) -> Settled:
     in_dispute = bool(answers.disputed) or (
         len(coded.sides) > 1 and any(pooled.disputed or not row.agreed for row, pooled in compared)
     )
+    if coded.rebased and not in_dispute:
+        # The same ties, with the answers that were added to them since.
+        rows = compared
     found = [_agreed(row, pooled) for row, pooled in rows if row.found_by_all]
     version = min((side.codebook_version for side in coded.originals or sides), default=0)
+    # A recoder has read it afresh, also for a coder who is no longer here.
+    version = max([version, *(side.codebook_version for side in coded.originals if side.builds_on)])
     if coded.consensus:
         basis, left_out = Basis.CONSENSUS, sum(row.cells[0] is None for row, _ in compared)
         if in_dispute:

@@ -13,6 +13,7 @@ from curation.errors import Refused, Stale
 from curation.models import Article, Coding, Decision, Dyad, Name, Relation, Study
 from curation.models.questions import Answers
 from curation.queries.codings import Coded, coded_articles
+from curation.queries.recoding import sent_for_adjudication
 from curation.queries.spans import Spans
 from curation.settling import answers_in
 from linking.names.normalise import tidy
@@ -50,6 +51,7 @@ def adjudicate(
         is_consensus=True,
         current=False,
         blind=False,
+        reread=bool(sent_for_adjudication([article_id])),
         answers=given,
         settles=[side.coding for side in coded.originals],
         codebook_version=study.codebook_version,

@@ -67,7 +67,7 @@ def redo(study: Study, gesture: Gesture, decision_id: int) -> Decision:
     again = record(study, gesture, **{field: getattr(decision, field) for field in copied})
     if decision.kind == Kind.GOLD:
         repeat_step(decision, again)
-    if decision.kind in (Kind.RECODE, Kind.READJUDICATE):
+    if decision.kind in Decision.SENDING_BACK:
         repeat_request(study, decision, again)
     return again
 

@@ -8,8 +8,9 @@ from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from curation.api.base import Endpoint, Listing, Paged, prepared_rows, words
+from curation.api.base import Endpoint, Listing, Paged, id_field, prepared_rows, words
 from curation.models import Article, Author, Code
+from curation.queries.article_filters import narrowed
 from curation.queries.search import matching_articles
 from curation.queries.settled import settled_relations
 
@@ -48,6 +49,10 @@ class ArticleFilters(Paged):
     status = s.ChoiceField(Article.Status.values, required=False)
     identifier = s.CharField(required=False)
     author = words("An author's identifier.")
+    answer = words("`key:answer`, with a blank for not recorded, or `(any)` or `(disputed)`.")
+    before = id_field(help_text="Coded before this version of the codebook, such as a question's `added_in`.")
+    elsewhere = s.BooleanField(required=False, help_text="True for statements that only point to forms elsewhere.")
+    waiting = s.BooleanField(required=False, help_text="True for those that were sent back and are not done.")
 
 
 def with_authors(articles: Sequence[Any]) -> Sequence[Any]:
@@ -70,7 +75,8 @@ class Articles(Listing):
         if author := filters.pop("author"):
             articles = articles.filter(id__in=Author.objects.filter(identifier=author).values("article_id"))
         # The ids are read once, since counting and slicing would each search every statement.
-        return list(articles.filter(**filters).values_list("id", flat=True))
+        coded = {name: filters.pop(name) for name in ("answer", "before", "elsewhere", "waiting") if name in filters}
+        return narrowed(articles.filter(**filters), **coded)
 
     def complete(self, page: Sequence[int]) -> Sequence[Any]:
         return with_authors(list(Article.objects.filter(id__among=page).order_by("id")))

@@ -85,6 +85,20 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Readjudication",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("after", models.PositiveBigIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Recoding",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("held_until", models.DateTimeField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Term",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -135,6 +149,11 @@ class Migration(migrations.Migration):
             model_name="coding",
             name="answers",
             field=models.JSONField(default=dict),
+        ),
+        migrations.AddField(
+            model_name="coding",
+            name="builds_on",
+            field=models.PositiveBigIntegerField(null=True),
         ),
         migrations.AddField(
             model_name="coding",
@@ -194,6 +213,8 @@ class Migration(migrations.Migration):
                     ("maker", "Maker"),
                     ("assign", "Assign"),
                     ("defer", "Defer"),
+                    ("recode", "Recode"),
+                    ("readjudicate", "Adjudicate again"),
                     ("undo", "Undo"),
                 ],
                 max_length=20,
@@ -239,6 +260,74 @@ class Migration(migrations.Migration):
             model_name="focusrules",
             name="job",
             field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="curation.job"),
+        ),
+        migrations.AddField(
+            model_name="readjudication",
+            name="article",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="readjudications", to="curation.article"
+            ),
+        ),
+        migrations.AddField(
+            model_name="readjudication",
+            name="decision",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="readjudications", to="curation.decision"
+            ),
+        ),
+        migrations.AddField(
+            model_name="recoding",
+            name="article",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="recodings", to="curation.article"
+            ),
+        ),
+        migrations.AddField(
+            model_name="recoding",
+            name="coder",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="recoding",
+            name="coding",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="curation.coding",
+            ),
+        ),
+        migrations.AddField(
+            model_name="recoding",
+            name="decision",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="recodings", to="curation.decision"
+            ),
+        ),
+        migrations.AddField(
+            model_name="recoding",
+            name="holder",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="recoding",
+            name="start",
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="curation.coding"
+            ),
         ),
         migrations.AddField(
             model_name="term",

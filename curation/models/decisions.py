@@ -38,6 +38,8 @@ class Decision(models.Model):
         READJUDICATE = "readjudicate", "Adjudicate again"
         UNDO = "undo"
 
+    SENDING_BACK = (Kind.RECODE, Kind.READJUDICATE)
+
     kind = models.CharField(max_length=20, choices=Kind)
     user = models.ForeignKey(User, models.PROTECT, related_name="decisions")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -77,7 +79,7 @@ class Decision(models.Model):
         """The queue item that it was made on."""
         if self.undoes:
             return self.undoes.get_absolute_url()
-        if self.kind in (self.Kind.RECODE, self.Kind.READJUDICATE):
+        if self.kind in self.SENDING_BACK:
             return reverse("articles", query={"request": self.pk})
         if self.kind == self.Kind.GOLD:
             return reverse("gold_cluster", args=[self.value])

@@ -10,11 +10,12 @@ from django.db.models.functions import Cast
 
 from curation.alignment import Pair, Tie
 from curation.answering import Pooling
-from curation.models import Article, Dyad
+from curation.models import Article, Coding, Dyad, Relation
 from curation.models.questions import Answers
 from curation.queries.codebook import surviving_ids
 from curation.queries.questions import pooling
-from curation.queries.visible import visible_codings, visible_relations
+from curation.queries.visible import visible_codings
+from curation.rebasing import rebased
 
 ARTICLES_AT_ONCE = 2_000
 
@@ -29,6 +30,7 @@ class Side:
     tie_answers: dict[Tie, Answers] = field(default_factory=dict)
     codebook_version: int = 1
     reread: bool = False
+    builds_on: int | None = None
 
 
 @dataclass(slots=True)
@@ -39,11 +41,13 @@ class Coded:
     settled: Collection[int] = ()
     linked: set[Pair] = field(default_factory=set)
     pooling: Pooling = field(default_factory=Pooling)
+    # By coding, the recodings as they are read beside the consensus.
+    rebased: dict[int, Side] = field(default_factory=dict)
 
     @property
     def sides(self) -> list[Side]:
         """What must agree: the consensus stands in for the codings that it settles."""
-        unsettled = [side for side in self.originals if side.coding not in self.settled]
+        unsettled = [self.rebased.get(side.coding, side) for side in self.originals if side.coding not in self.settled]
         return [self.consensus, *unsettled] if self.consensus else unsettled
 
     @property
@@ -77,16 +81,26 @@ def _read(article_ids: list[int], run_id: int | None) -> Iterator[Coded]:
     # As text, since most are empty and need no parsing.
     answers = Cast("answers", TextField())
     codings = visible_codings().filter(article_id__among=article_ids).order_by("article_id", "id")
-    for coding, article, coder, is_consensus, settles, given, version, reread in codings.values_list(
-        "id", "article_id", "coder_id", "is_consensus", "settles", answers, "codebook_version", "reread"
+    for coding, article, coder, is_consensus, settles, given, *made in codings.values_list(
+        "id", "article_id", "coder_id", "is_consensus", "settles", answers, "codebook_version", "reread", "builds_on"
     ):
         coded = articles.setdefault(article, Coded(article, pooling=rules))
-        side = sides[coding] = Side(coding, coder, [], {} if given == "{}" else json.loads(given), {}, version, reread)
+        side = sides[coding] = Side(coding, coder, [], {} if given == "{}" else json.loads(given), {}, *made)
         if is_consensus:
             coded.consensus, coded.settled = side, settles
         else:
             coded.originals.append(side)
-    relations = visible_relations().filter(coding_id__among=list(sides))
+    recoded = [
+        (coded, side, side.builds_on)
+        for coded in articles.values()
+        for side in coded.originals
+        if side.builds_on and side.builds_on in coded.settled and side.coding not in coded.settled
+    ]
+    if superseded := {start for *_, start in recoded} - sides.keys():
+        for coding, coder, own in Coding.objects.filter(id__among=superseded).values_list("id", "coder_id", "answers"):
+            sides[coding] = Side(coding, coder, answers=own)
+    # Each of these codings is in sight, or was settled by a consensus that is.
+    relations = Relation.objects.filter(coding_id__among=list(sides))
     surviving = surviving_ids()
     answered: dict[tuple[int, Tie], list[Answers]] = defaultdict(list)
     for coding, author, relationship, name, organisation_type, given in relations.values_list(
@@ -104,4 +118,7 @@ def _read(article_ids: list[int], run_id: int | None) -> Iterator[Coded]:
     for run, state, article, a, b in dyads.values_list("run_id", "state", "article_id", "name_a_id", "name_b_id"):
         if run == run_id and state in Dyad.LINKED:
             articles[article].linked.add((a, b))
+    for coded, side, start in recoded:
+        if coded.consensus:
+            coded.rebased[side.coding] = rebased(side, sides[start], coded.consensus, coded.linked)
     return iter(articles.values())

@@ -8,6 +8,7 @@ from curation.actions.claims import claim, holder
 from curation.models import Article, Code, Role, Study
 from curation.queries.adjudication import Comparison, compare, disputed_articles, next_article
 from curation.queries.progress import needs_recluster
+from curation.queries.recoding import standing_requests
 from curation.queries.spans import coders_notes
 from curation.views.access import SignedInRequest, needs
 from curation.views.parameters import number
@@ -38,6 +39,7 @@ def adjudicate(request: SignedInRequest) -> HttpResponse:
             "article": article,
             "comparison": comparison,
             "notes": coders_notes(article),
+            "requests": standing_requests(article),
             "data": _for_script(article, comparison),
             "holder": asked and holder(request.user, QUEUE, claimed[0]),
             "relationships": [code for code in codes if code.kind == Code.Kind.RELATIONSHIP],

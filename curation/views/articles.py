@@ -4,18 +4,22 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path
 
-from curation.models import Article, Role
+from curation.models import Article, Decision, Role
+from curation.queries.article_filters import additions, answer_options, narrowed
 from curation.queries.history import history
 from curation.queries.persons import Persons
 from curation.queries.provisional import NO_STATEMENT
+from curation.queries.recoding import recodings_of, standing_requests
 from curation.queries.search import matching_articles, matching_names
 from curation.queries.sentences import sentence_of
 from curation.queries.settled import settled_relations
 from curation.queries.spans import coders_notes
 from curation.queries.visible import own_codings, visible_codings, visible_relations
 from curation.views.access import SignedInRequest, needs
-from curation.views.parameters import page_of, text
+from curation.views.parameters import number, page_of, text
+from curation.views.send_back import send_form
 
+SENT_BACK = "sent"
 LONG_FIELDS = {
     "title": "Title",
     "other_statement": "A different statement, from a file loaded later",
@@ -31,23 +35,31 @@ def _listing(request: SignedInRequest, size: int) -> dict[str, object]:
     query, articles = text(request, "q"), matching_articles(text(request, "q"))
     if (status := text(request, "status")) == NO_STATEMENT:
         articles = articles.filter(statement="")
-    elif status:
+    elif status and status != SENT_BACK:
         articles = articles.filter(status=status)
     if author := text(request, "author"):
         articles = articles.filter(id__in=Persons().lines(author).values("article_id"))
     # The ids are read once, since counting and slicing would each search every statement.
-    page = page_of(request, list(articles.values_list("id", flat=True)), size)
+    before, sent = (number(text(request, name)) for name in ("before", "request"))
+    ids = narrowed(articles, text(request, "answer"), before, "elsewhere" in request.GET, status == SENT_BACK, sent)
+    page = page_of(request, ids, size)
     shown = Article.objects.filter(id__among=page).order_by("id")
-    return {"page": page, "sentences": [sentence_of(article, query, *query.split()[:1]) for article in shown]}
+    sentences = [sentence_of(article, query, *query.split()[:1]) for article in shown]
+    return {"page": page, "sentences": sentences, "send": request.user.is_curator and ids and send_form(ids)}
 
 
 @needs(Role.CODER)
 def articles(request: SignedInRequest) -> HttpResponse:
-    return render(
-        request,
-        "articles/list.html",
-        _listing(request, 50) | {"statuses": [*Article.Status.choices, (NO_STATEMENT, "No statement found")]},
-    )
+    context: dict[str, object] = {
+        "statuses": [*Article.Status.choices, (NO_STATEMENT, "No statement found"), (SENT_BACK, "Sent back, not done")],
+        "answer_options": answer_options(),
+        "additions": additions(),
+    }
+    sent = history().filter(pk=number(text(request, "request")), kind__in=Decision.SENDING_BACK)
+    if decision := sent.first():
+        waiting = narrowed(Article.objects.all(), waiting=True, request=decision.pk)
+        context |= {"sent": decision, "decisions": page_of(request, sent, name="history"), "waiting": len(waiting)}
+    return render(request, "articles/list.html", _listing(request, 50) | context)
 
 
 @needs(Role.CODER)
@@ -68,6 +80,8 @@ def article(request: SignedInRequest, pk: int) -> HttpResponse:
         relations[coding].append(relation)
     codings = visible_codings(request.user).filter(article=found, is_consensus=False).select_related("coder")
     lines = found.authors.order_by("position", "name").values_list("identifier", "name", "fields")
+    # While it is disputed, this page must not tell an adjudicator whose side is whose, nor a recoder what others said.
+    hidden = found.status == Article.Status.DISPUTED or recodings_of(request.user, found.pk)
     context = {
         "article": found,
         "authors": lines.filter(investigator=False),
@@ -75,10 +89,11 @@ def article(request: SignedInRequest, pk: int) -> HttpResponse:
         "short_fields": {name: value for name, value in found.fields.items() if name not in LONG_FIELDS},
         "long_fields": {label: found.fields[name] for name, label in LONG_FIELDS.items() if name in found.fields},
         "notes": coders_notes(found),
+        "requests": standing_requests(found),
+        "send": request.user.is_curator and found.status != Article.Status.OPEN and send_form([found.pk]),
         "has_coded": own_codings(request.user).filter(article=found).exists(),
         "settled": settled_relations(found),
-        # While it is disputed, this page must not tell an adjudicator whose side is whose.
-        "codings": [] if found.status == Article.Status.DISPUTED else [(each, relations[each.pk]) for each in codings],
+        "codings": [] if hidden else [(each, relations[each.pk]) for each in codings],
         "decisions": page_of(request, history().filter(article=found, undoes__isnull=True), 15, "history"),
     }
     return render(request, "articles/article.html", context)

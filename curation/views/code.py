@@ -21,6 +21,7 @@ from curation.formats import limits
 from curation.formats.problems import counted
 from curation.models import Coding, Role, User
 from curation.queries import desk
+from curation.queries.article_filters import additions
 from curation.queries.practice import exercises
 from curation.queries.visible import own_codings
 from curation.views.access import SignedInRequest, needs
@@ -57,6 +58,12 @@ def code_screen(request: SignedInRequest) -> HttpResponse:
         "longest_note": limits.NOTE_CHARACTERS,
         "skip_reasons": SKIP_REASONS,
     }
+    if task.recodings and task.start:
+        added = additions(task.start.codebook_version).values()
+        context |= {
+            "requests": [each.decision for each in task.recodings],
+            "new_in_codebook": [label for labels in added for label in labels],
+        }
     return render(request, "code/desk.html", context)
 
 
@@ -65,7 +72,7 @@ def _to_code(task: assign.Task) -> dict[str, Any]:
     return {
         "action": "submit",
         "supersedes": earlier and earlier.pk,
-        "earlier": _plain(desk.entries_of(earlier) if earlier else []),
+        "earlier": _plain(desk.entries_of(task.start) if task.start else []),
         "suggested": _plain(desk.suggested_entries(task.article) if task.shows_suggestions else []),
         "fields": {"note": earlier.note if earlier else ""},
         "draft": task.assignment.draft,

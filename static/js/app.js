@@ -10,6 +10,7 @@ import "./doubts.js";
 import "./types.js";
 import "./meanings.js";
 import "./registry.js";
+import "./send_back.js";
 import { start } from "./screen.js";
 
 start();
