@@ -11,6 +11,7 @@ from curation.actions.answer_doubts import accept_confident, answer_member, answ
 from curation.actions.audits import answer_audit
 from curation.actions.dyads import answer_dyad
 from curation.actions.entries import Entry
+from curation.actions.investigators import answer_investigators
 from curation.actions.meanings import assign_meaning
 from curation.actions.registry_links import link_cluster
 from curation.actions.send_back import send_for_adjudication, send_for_recoding
@@ -166,6 +167,11 @@ class SendBack(Serializer):
 
 class Recode(SendBack):
     people = IntegerField(min_value=1, max_value=limits.REQUIRED_CODINGS, allow_null=True, default=None)
+class Investigators(Serializer):
+    article_id = _id()
+    version = CharField(max_length=60)
+    names = ListField(child=_text(), help_text="Each `name` or `name | affiliation | ORCID`. Empty to reject.")
+    zones = ListField(child=IntegerField(), default=list, help_text="The places of the zones that list them.")
 
 
 class Undo(Serializer):
@@ -203,6 +209,7 @@ ACTIONS: dict[str, tuple[Callable[..., Decision], type[Serializer]]] = {
     "link": (link_cluster, Link),
     "recode": (send_for_recoding, Recode),
     "readjudicate": (send_for_adjudication, SendBack),
+    "investigators": (answer_investigators, Investigators),
     "undo": (undo, Undo),
     "redo": (redo, Redo),
 }

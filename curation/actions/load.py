@@ -46,6 +46,7 @@ def load(
     with execution.publishing(outcome) as study:
         writer.publish(study)
         plan.terms.publish(execution.job)
+        plan.investigators.publish(execution.job.pk)
         plan.gold.publish()
         plan.joins.publish(execution.job.started_by)
         plan.decisions.publish(study, writer.consensuses)
@@ -73,6 +74,10 @@ class _Writer:
         self._insert(HIndex, ["author", "year", "value", "staged_by"], rows, "Storing h-indices", 0.7, 0.7)
         for _ in self.plan.terms.stage(self.execution.job):
             self.execution.progress("Storing terms", 0.7)
+        for done in self.plan.investigators.stage(self.article_ids, self.job):
+            self.execution.progress(
+                f"Finding investigators ({done:,} of {len(self.plan.investigators.sources):,})", 0.7
+            )
 
     def publish(self, study: Study) -> None:
         plan = self.plan

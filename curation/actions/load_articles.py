@@ -6,12 +6,14 @@ from itertools import groupby
 
 from curation.actions.load_bylines import Line, look_up, pair_lines
 from curation.actions.load_identity import OTHER_IDS, Identities, Identity
+from curation.actions.load_investigators import InvestigatorsPlan
 from curation.actions.load_planned import FORMER_ID, PlannedArticle, PlannedAuthor, stored_articles
 from curation.actions.load_records import take_records
 from curation.formats import layouts, limits
+from curation.formats.articles.pages import Page
 from curation.formats.batch import ArticleRecord, AuthorRecord, Batch, Fields, Tie
 from curation.formats.headers import fold
-from curation.formats.problems import Place, Problems, quoted
+from curation.formats.problems import MOST_PROBLEMS, BadFiles, Place, Problems, counted, quoted
 from curation.models.articles import FUNDING_ONLY, INVESTIGATOR, LOCAL, SOURCE
 from linking.names.normalise import tidy
 
@@ -38,20 +40,26 @@ class Roster:
         self._by_former: dict[PlannedArticle, dict[str, PlannedAuthor]] = {}
         self._missing: set[tuple[str, ...]] = set()
         self._aliases: dict[str, str] = {}
+        self._page_offsets = {page.offset for page in batch.pages}
         self._arriving: list[Identity] = []
         self.doubles: list[tuple[str, str]] = []
         named = {*batch.articles, *(a.article for a in batch.authors), *(c.article for c in batch.codings)}
         named |= {join.article for join in batch.joins if not join.identifier}
         self.articles = stored_articles(named)
-        placed = self._identify(batch, named) if batch.records.index or named - self.articles.keys() else []
+        self.investigators, self.pages = InvestigatorsPlan(batch), 0
+        has_records = batch.records.index or batch.pages
+        placed = self._identify(batch, named) if has_records or named - self.articles.keys() else []
         named |= set(self._aliases.values())
         self.articles |= stored_articles(named - self.articles.keys())
         for each in placed:
             if each.identifier in named and each.identifier not in self.articles:
                 self.articles[each.identifier] = PlannedArticle(None, each.identifier, "", {})
-        for identifier, article in batch.articles.items():
-            self._add_article(identifier, article)
+        for identifier, record in batch.articles.items():
+            self._add_article(identifier, record)
         self._add_records(placed)
+        for identifier in batch.articles:
+            if article := self.articles.get(self._aliases.get(identifier, identifier)):
+                self.investigators.add(article)
         # Those with identifiers first, so that a name alone finds its author wherever that one is listed.
         for stage, authors in groupby(sorted(batch.authors, key=_stage), key=_stage):
             self._pair_with_listed(listed := list(authors), is_list=stage != (True, True))
@@ -103,7 +111,18 @@ class Roster:
             fields = batch.articles[identifier].fields if identifier in batch.articles else {}
             self._aliases[identifier] = identities.find(identifier, fields) or identifier
         self.doubles = list(dict.fromkeys(identities.doubles))
-        return placed
+        return list(dict.fromkeys([*placed, *self._place_pages(batch, identities)]))
+
+    def _place_pages(self, batch: Batch, identities: Identities) -> list[Identity]:
+        found = [identities.place_page(page) for page in batch.pages]
+        strays = [page for page, identity in zip(batch.pages, found, strict=True) if identity is None]
+        self.pages = len(found) - len(strays)
+        if needed := [page for page in strays if not page.optional]:
+            raise BadFiles(*map(_stray, needed[:MOST_PROBLEMS]))
+        batch.skipped += map(_stray, strays[:MOST_PROBLEMS])
+        if more := len(strays[MOST_PROBLEMS:]):
+            batch.skipped.append(f"{counted(more, 'more page')} of no article in the study.")
+        return list(filter(None, found))
 
     def _add_records(self, placed: list[Identity]) -> None:
         for start in range(0, len(placed), RECORDS_AT_ONCE):
@@ -113,7 +132,8 @@ class Roster:
                 held = self.articles.get(identity.identifier)
                 article = self._merged(identity, held or stored.get(identity.identifier), self.same)
                 self.kept_statements += [article.identifier] * article.kept_statement
-                self.unheld["merged"] += len(identity.offsets) - 1
+                self.unheld["merged"] += max(0, len(set(identity.offsets) - self._page_offsets) - 1)
+                self.investigators.add(article, identity.offsets)
                 changed = article.changed or self._require or any(a.changed for a in article.authors.values())
                 if held or (article.id and changed):
                     self.articles[article.identifier] = article
@@ -240,6 +260,14 @@ class Roster:
         if key not in self._missing:
             self._missing.add(key)
             self.problems.add(place, column, message)
+
+
+def _stray(page: Page) -> str:
+    said = " and ".join(f"{key.upper()} {value}" for key, value in page.keys.items())
+    cause = (
+        f"no article has this page's {said}" if said else "this page gives no DOI or PMID, and its name fits no article"
+    )
+    return f"{page.name}: {cause}. Load the article with it, or name the file after its article_id."
 
 
 def _has_identified_byline(article: PlannedArticle) -> bool:

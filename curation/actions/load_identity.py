@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from django.db.models.fields.json import KT
 
 from curation.formats.articles.identifiers import KEYS, keys_of
+from curation.formats.articles.pages import Page
 from curation.models import Article
 
 # The article's field that lists a team's own identifiers for it, one on each line.
@@ -75,6 +76,14 @@ class Identities:
                 identity.identifier = next(each for each in _choices(identity.keys) if each not in self._by_identifier)
                 self._by_identifier[identity.identifier] = identity
         return placed
+
+    def place_page(self, page: Page) -> Identity | None:
+        """By its citation tags, or else by its file's name, unless the tags show it to be another article."""
+        named = (self._by_identifier.get(self.find(each, {}) or "") for each in page.identifiers)
+        found = self._matches(page.keys) or [each for each in named if each and _agree(each.keys, page.keys)]
+        if found:
+            found[0].offsets.append(page.offset)
+        return next(iter(found), None)
 
     def _matches(self, keys: dict[str, str]) -> list[Identity]:
         found = dict.fromkeys(self._by_key[key] for key in keys.items() if key in self._by_key)

@@ -90,6 +90,9 @@ class Plan:
         self._add_notes()
         self.h_indices = PlannedHIndices(batch)
         self.notes += self.h_indices.notes
+        self.investigators = self._roster.investigators
+        self.investigators.compare()
+        self.notes += self.investigators.notes(self._roster.pages)
 
     @property
     def reveals_codings(self) -> bool:

@@ -11,7 +11,7 @@ from linking.names.normalise import tidy
 # The article's field for a source's statement that was not taken.
 OTHER_STATEMENT = "other_statement"
 # From the fullest.
-_SOURCES = ("JATS", "PubMed", "Web of Science", "Scopus", "Embase", "Europe PMC", "RIS")
+_SOURCES = ("JATS", "PubMed", "Web of Science", "Scopus", "Embase", "Europe PMC", "RIS", "HTML")
 # A statement's two parts have a blank line between them, and none inside.
 _BETWEEN = "\n\n"
 

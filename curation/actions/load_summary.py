@@ -24,6 +24,7 @@ def changes(plan: Plan) -> list[tuple[str, str]]:
         held = {"new": new, "updated": updated, "unchanged": len(rows) - new - updated}
         lines[heading] = _phrase({key: count + plan.unheld[f"{key} {heading.lower()}"] for key, count in held.items()})
     lines["Author joins"] = _phrase(plan.joins.counts)
+    lines["Articles to review for investigators"] = _phrase(plan.investigators.counts)
     lines["Codings"] = _phrase({words: plan.outcomes[outcome] for outcome, words in _CODINGS.items()})
     lines["Consensus"] = _phrase(plan.consensus.counts)
     lines["h-indices"] = _phrase(plan.h_indices.counts)
@@ -51,6 +52,7 @@ def outcome(plan: Plan) -> str:
         + plan.unheld["new articles"],
         "author": sum(author.id is None or author.changed for author in authors) + plan.unheld["new authors"],
         "author join": plan.joins.counts["new"],
+        "investigator source": len(plan.investigators.sources),
         "coding": sum(plan.outcomes[kind] for kind in (load_plan.NEW, load_plan.CORRECTED, load_plan.BLIND)),
         "consensus coding": len(plan.consensus.new),
         "h-index value": len(plan.h_indices.rows),

@@ -7,6 +7,7 @@ from curation.actions.decide import Gesture, decision_action, follow, record, st
 from curation.actions.gold import repeat_step
 from curation.actions.send_back import repeat_request
 from curation.actions.settle import settle
+from curation.actions.investigators import follow_undo, repeat_answer
 from curation.errors import Refused
 from curation.models import Decision, Study
 from curation.queries.region import standing_decisions
@@ -29,6 +30,8 @@ def undo(study: Study, gesture: Gesture, decision_id: int | None = None) -> Deci
     if decision.consensus_id and decision.article_id:
         latest = standing.filter(article_id=decision.article_id, consensus__isnull=False).first()
         use_consensus(study, decision.article_id, latest.consensus_id if latest else None)
+    if decision.kind == Kind.INVESTIGATORS:
+        follow_undo(decision)
     regrouping = follow(study, decision, decision.clusters_before)
 
     regroups = decision.kind != Kind.ACCEPT and (decision.together or decision.apart)
@@ -69,6 +72,8 @@ def redo(study: Study, gesture: Gesture, decision_id: int) -> Decision:
         repeat_step(decision, again)
     if decision.kind in Decision.SENDING_BACK:
         repeat_request(study, decision, again)
+    if decision.kind == Kind.INVESTIGATORS:
+        repeat_answer(decision, again)
     return again
 
 
@@ -82,6 +87,10 @@ def _later_like(decision: Decision) -> list[Decision]:
     if decision.consensus_id:
         again = Decision.objects.standing().filter(article=decision.article, consensus__isnull=False)
         return list(again.filter(id__gt=decision.pk))
+    if decision.kind == Kind.INVESTIGATORS:
+        return list(
+            Decision.objects.standing().filter(article=decision.article, kind=decision.kind, id__gt=decision.pk)
+        )
     names = decision.name_ids
 
     def shared(other: Decision) -> int:

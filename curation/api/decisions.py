@@ -43,6 +43,7 @@ MEANINGS = {
     "confirm-types": f"Confirm every predicted type that is sure enough. {_BULK}",
     "assign": "Say which name an ambiguous one means in some articles. `was` maps their ids to what it meant.",
     "link": "Link a cluster to a registry record, or with a blank to none. `was` is its `link_version`.",
+    "investigators": "Say who an article's investigators are. `version` comes from its entry in their queue.",
     "undo": "Withdraw a decision: without `decision_id`, your latest. Only a curator undoes another person's.",
     "redo": "Make an undone decision again.",
 }

@@ -19,6 +19,7 @@ from curation.queries.adjudication import Line, compare, disputed_articles
 from curation.queries.audits import waiting_items
 from curation.queries.clusters import waiting_clusters
 from curation.queries.doubts import confident_clusters, doubts_in_order, selection_version
+from curation.queries.investigators import queue_progress
 from curation.queries.progress import study_progress
 from curation.queries.provisional import provisional
 from curation.queries.types import predicted_clusters
@@ -31,6 +32,7 @@ class ProgressRow(s.Serializer):
     doubtful_pairs = s.IntegerField()
     automatic_pairs = s.IntegerField()
     answered_pairs = s.IntegerField()
+    investigators = s.DictField(child=s.IntegerField(), help_text="Articles in that queue, and the people accepted.")
     needs_recluster = s.BooleanField()
     provisional = s.CharField(help_text="What figures and exports leave out. Blank once every article is settled.")
 
@@ -41,7 +43,8 @@ class Progress(Endpoint):
     serializer_class = ProgressRow
 
     def get(self, request: Request) -> Response:
-        return self.answer(vars(study_progress(Study.get())) | {"provisional": provisional()})
+        more = {"provisional": provisional(), "investigators": queue_progress()}
+        return self.answer(vars(study_progress(Study.get())) | more)
 
 
 class Disputed(Listing):

@@ -7,6 +7,7 @@ from curation.api import (
     decisions,
     exports,
     gold,
+    investigators,
     jobs,
     metrics,
     queues,
@@ -14,7 +15,7 @@ from curation.api import (
     reference,
 )
 
-_SECTIONS = (reference, articles, codings, queues, decisions, clusters, gold, jobs, metrics, exports)
+_SECTIONS = (reference, articles, codings, queues, investigators, decisions, clusters, gold, jobs, metrics, exports)
 
 urlpatterns = [
     path("api/", include([route for section in _SECTIONS for route in section.routes])),

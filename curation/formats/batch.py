@@ -1,10 +1,12 @@
 """What a set of files says, before it is compared with the study."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
-from curation.formats.articles.record import Records
+from curation.formats.articles.pages import Page
+from curation.formats.articles.record import Record, Records
 from curation.formats.headers import caseless
 from curation.formats.problems import Place
 
@@ -141,6 +143,9 @@ class Batch:
     authors: list[AuthorRecord] = field(default_factory=list)
     # From publishers' and databases' files. They have no article_id until they are matched with the study.
     records: Records = field(default_factory=Records)
+    pages: list[Page] = field(default_factory=list)
+    # Given where some records came from, those records with their zones.
+    read_again: Callable[[set[str]], Iterable[Record]] = lambda _: ()
     joins: list[JoinRecord] = field(default_factory=list)
     codings: list[CodingRecord] = field(default_factory=list)
     # By author identifier and year.

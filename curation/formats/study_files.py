@@ -4,15 +4,17 @@ import io
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from curation.formats import label_studio, large_tables, limits
 from curation.formats.articles import exports, tagged
 from curation.formats.articles.jats import read_jats
 from curation.formats.articles.markup import article_elements
+from curation.formats.articles.pages import PAGE_SUFFIXES, Page, identifiers_in, read_page
 from curation.formats.articles.pubmed import read_pubmed
 from curation.formats.articles.record import Record
+from curation.formats.articles.zones import is_html, split_zones
 from curation.formats.author_joins import JoinReader
 from curation.formats.batch import Batch, TableSummary
 from curation.formats.column_meanings import ColumnMeanings
@@ -28,6 +30,8 @@ from curation.formats.term_lists import TermReader
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".jsonl", ".json")
 ARTICLE_SUFFIXES = (".xml", ".nxml", ".jats", ".nbib", ".ris", ".ciw", ".zip", ".meca", ".gz", ".tgz", ".tar")
+# HTML under such a name is a spreadsheet's, or the error page of a download that failed.
+_NEVER_PAGES = {*TABLE_SUFFIXES, *ARTICLE_SUFFIXES} - {".gz"}
 _OPENING_BYTES = 4096
 _LISTED = 20
 
@@ -65,9 +69,12 @@ class _Reader:
         self.bad: list[str] = []
         self.tables: list[tuple[str, Table, Layout]] = []
         self.article_files: list[TableSummary] = []
+        # Where the JATS articles lie whose zones are wanted, though they name no group.
+        self.wanted: set[str] = set()
 
     def read(self, entries: Iterable[Entry]) -> Batch:
-        batch = self.batch
+        batch, entries = self.batch, list(entries)
+        batch.read_again = partial(_read_again, entries)
         for entry in entries:
             self._take(entry)
         self._read_study_tables()
@@ -88,9 +95,9 @@ class _Reader:
         return batch
 
     def _take(self, entry: Entry) -> None:
-        kept = len(self.batch.records.index), len(self.article_files), len(self.tables)
+        kept = len(self.batch.records.index), len(self.article_files), len(self.tables), len(self.batch.pages)
         try:
-            if entry.optional and entry.suffix not in TABLE_SUFFIXES + ARTICLE_SUFFIXES:
+            if entry.optional and entry.suffix not in TABLE_SUFFIXES + ARTICLE_SUFFIXES + PAGE_SUFFIXES:
                 if not entry.depth and not entry.nested:
                     self.batch.skipped.append(f"{entry.name}: not a table or a file of articles.")
                 return
@@ -106,6 +113,7 @@ class _Reader:
         except BadInput as error:
             # A file is taken whole or not at all.
             del self.batch.records.index[kept[0] :], self.article_files[kept[1] :], self.tables[kept[2] :]
+            del self.batch.pages[kept[3] :]
             if not entry.optional or not isinstance(error, UnknownKind):
                 self.bad += error.problems
             else:
@@ -116,12 +124,19 @@ class _Reader:
         file.seek(0)
         text = opening.decode("utf-16" if opening[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "ignore")
         if not text.strip() and len(opening) < _OPENING_BYTES:
-            stray = entry.nested and entry.suffix in TABLE_SUFFIXES
+            stray = (entry.nested and entry.suffix in TABLE_SUFFIXES) or entry.suffix in PAGE_SUFFIXES
             raise (UnknownKind if stray else BadInput)(f"{entry.name}: the file is empty.")
         if members := self.unpacker.members(entry, file, opening):
             self._take_archive(entry, members)
+        elif entry.suffix not in _NEVER_PAGES and is_html(opening):
+            self._take_page(entry, _whole(entry, file).content)
+        elif entry.suffix in PAGE_SUFFIXES and not text.lstrip().startswith("<"):
+            raise UnknownKind(f"{entry.name}, line 1: this does not start as a web page does. Save it as HTML.")
+        elif entry.suffix in PAGE_SUFFIXES and "<front" not in text:
+            # A page's opening may be all comments and scripts.
+            self._take_page(entry, _whole(entry, file).content)
         elif text.lstrip().startswith("<") and (entry.suffix not in TABLE_SUFFIXES or "<?xml" in text):
-            self._keep(entry.name, _xml_records(entry.name, file))
+            self._keep(entry.name, _xml_records(entry.name, file, self.wanted))
         elif entry.suffix not in (".csv", ".tsv") and (read := tagged.reader_for(text)):
             self._keep(entry.name, read(entry.name, decode(_whole(entry, file))[0]))
         elif label_studio.may_be_export(text) and not _is_supplement(entry):
@@ -156,6 +171,12 @@ class _Reader:
         if not counts:
             raise UnknownKind(f"{name}: it has a header, but no articles.")
         self.article_files += [TableSummary(name, source, count, "article") for source, count in counts.items()]
+
+    def _take_page(self, entry: Entry, content: bytes) -> None:
+        record, keys = read_page(entry.name, content)
+        offset, optional = self.batch.records.keep(record), entry.optional or self.skip_bad
+        self.batch.pages.append(Page(entry.name, offset, keys, identifiers_in(entry.name), optional))
+        self.article_files.append(TableSummary(entry.name, record.source, 1, "page"))
 
     def _take_tables(self, entry: Entry, source: Source) -> None:
         problems, unknown, known = Problems(), list[str](), False
@@ -221,10 +242,25 @@ def _open(path: Path) -> IO[bytes]:
     return path.open("rb")
 
 
-def _xml_records(name: str, file: IO[bytes]) -> Iterator[Record]:
+def _xml_records(name: str, file: IO[bytes], wanted: set[str]) -> Iterator[Record]:
     for element in article_elements(name, file):
         read = read_jats if element.tag == "article" else read_pubmed
-        yield read(f"{name}, line {element.sourceline}", element)
+        record = read(f"{name}, line {element.sourceline}", element)
+        has_group = record.fields.get("collective_names") or record.fields.get("investigators")
+        if record.has_full_text and (has_group or record.where in wanted):
+            record.zones = split_zones(element)
+        yield record
+
+
+def _read_again(entries: list[Entry], wanted: set[str]) -> Iterator[Record]:
+    reader, names = _Reader(skip_bad=True, meanings=None), {where.rpartition(", line ")[0] for where in wanted}
+    reader.wanted = wanted
+    names |= {str(archive) for name in names for archive in PurePosixPath(name).parents}
+    for entry in entries:
+        if entry.name in names:
+            reader._take(entry)
+    records = reader.batch.records
+    return (record for offset, _ in records.index if (record := records.read(offset)).where in wanted)
 
 
 def _whole(entry: Entry, file: IO[bytes]) -> Source:

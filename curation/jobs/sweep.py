@@ -9,6 +9,7 @@ from curation.models import (
     Dyad,
     Finding,
     HIndex,
+    InvestigatorSource,
     Invitation,
     Placement,
     Registry,
@@ -29,6 +30,7 @@ def sweep_unpublished() -> None:
     _delete_in_chunks(Relation.objects.filter(coding__in=codings))
     _delete_in_chunks(codings)
     _delete_in_chunks(Author.with_staged.filter(staged_by__isnull=False))
+    _delete_in_chunks(InvestigatorSource.with_staged.filter(staged_by__isnull=False))
     _delete_in_chunks(Article.with_staged.filter(staged_by__isnull=False))
     _delete_in_chunks(HIndex.with_staged.filter(staged_by__isnull=False))
     _delete_in_chunks(Finding.with_staged.filter(staged_by__isnull=False))

@@ -9,6 +9,7 @@ from django.db.models.functions import Coalesce
 
 from curation.alignment import Tie
 from curation.queries.codings import Coded, Side
+from curation.queries.investigators import proposal_of
 from curation.settling import settlement_of
 
 
@@ -117,6 +118,19 @@ def bound_disputes(apps: Any, schema_editor: Any) -> None:
         rows("Settlement", article_id=article).update(either=settled.either, codebook_version=settled.codebook_version)
 
 
+def queue_tagged_lists(apps: Any, schema_editor: Any) -> None:
+    """The lists of investigators that came with PubMed's records and JATS."""
+    articles = apps.get_model("curation", "Article")._base_manager.filter(staged_by=None)
+    listing = articles.filter(fields__has_keys=["collective_names", "investigators"]).values_list("id", "fields")
+    for article, fields in listing.iterator():
+        apps.get_model("curation", "InvestigatorSource")._base_manager.create(
+            article_id=article, tagged=fields["investigators"], proposal=proposal_of(fields["investigators"])
+        )
+
+
 class Migration(migrations.Migration):
     dependencies = [("curation", "0003_questions_and_full_text")]
-    operations = [migrations.RunPython(step) for step in (create_questions, date_codes_and_settlements, bound_disputes)]
+    operations = [
+        migrations.RunPython(step)
+        for step in (create_questions, date_codes_and_settlements, bound_disputes, queue_tagged_lists)
+    ]

@@ -9,6 +9,7 @@ from curation.models.doubts import Doubt
 from curation.models.focus import Finding, FocusAnswer, FocusReading, FocusRules, Maker, Term, TermChange
 from curation.models.gold import GoldCluster, GoldScope, GoldSearch, GoldStep, Measurement
 from curation.models.h_indices import HIndex
+from curation.models.investigators import InvestigatorAnswer, InvestigatorSource
 from curation.models.jobs import Job, Worker
 from curation.models.names import Cluster, Name
 from curation.models.people import Invitation, Role, SignInAttempt, User
@@ -46,6 +47,8 @@ __all__ = [
     "GoldSearch",
     "GoldStep",
     "HIndex",
+    "InvestigatorAnswer",
+    "InvestigatorSource",
     "Invitation",
     "Job",
     "Maker",

@@ -33,6 +33,7 @@ class Decision(models.Model):
         FOCUS = "focus"
         MAKER = "maker"
         ASSIGN = "assign"
+        INVESTIGATORS = "investigators"
         DEFER = "defer"
         RECODE = "recode"
         READJUDICATE = "readjudicate", "Adjudicate again"
@@ -85,6 +86,8 @@ class Decision(models.Model):
             return reverse("gold_cluster", args=[self.value])
         if self.kind == self.Kind.ASSIGN:
             return reverse("meanings", args=self.about)
+        if self.kind == self.Kind.INVESTIGATORS:
+            return reverse("investigators", query={"article": self.article_id})
         if self.kind == self.Kind.LINK:
             return reverse("registry", query={"name": self.about[0]})
         if self.kind == self.Kind.PARENT:

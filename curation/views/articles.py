@@ -7,6 +7,7 @@ from django.urls import path
 from curation.models import Article, Decision, Role
 from curation.queries.article_filters import additions, answer_options, narrowed
 from curation.queries.history import history
+from curation.queries.investigators import sources
 from curation.queries.persons import Persons
 from curation.queries.provisional import NO_STATEMENT
 from curation.queries.recoding import recodings_of, standing_requests
@@ -86,6 +87,7 @@ def article(request: SignedInRequest, pk: int) -> HttpResponse:
         "article": found,
         "authors": lines.filter(investigator=False),
         "investigators": lines.filter(investigator=True),
+        "investigator_source": sources().filter(article=found).only("article").first(),
         "short_fields": {name: value for name, value in found.fields.items() if name not in LONG_FIELDS},
         "long_fields": {label: found.fields[name] for name, label in LONG_FIELDS.items() if name in found.fields},
         "notes": coders_notes(found),

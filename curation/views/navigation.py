@@ -9,6 +9,7 @@ from django.utils.functional import SimpleLazyObject
 from curation.models import Role, Study, User
 from curation.queries.assignment import desk_in_use
 from curation.queries.codings import has_double_coding
+from curation.queries.investigators import queue_in_use
 from curation.queries.registry import has_registry
 from curation.queries.types import predicted_clusters
 
@@ -33,6 +34,7 @@ MENUS = {
         Section("Doubts", "doubts", Role.CODER, "q"),
         Section("Types", "types", Role.CODER, "t", lambda: predicted_clusters().exists()),
         Section("Registry", "registry", Role.CURATOR, "y", has_registry),
+        Section("Investigators", "investigators", Role.CODER, "s", queue_in_use),
     ],
     "Browse": [
         Section("Organisations", "organisations", Role.CODER, "o"),

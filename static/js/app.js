@@ -11,6 +11,7 @@ import "./types.js";
 import "./meanings.js";
 import "./registry.js";
 import "./send_back.js";
+import "./investigators.js";
 import { start } from "./screen.js";
 
 start();

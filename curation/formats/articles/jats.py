@@ -1,5 +1,7 @@
 """A JATS article's own metadata and byline. Sub-articles, such as peer reviews, are never read."""
 
+import re
+
 from curation.formats.articles.identifiers import orcid
 from curation.formats.articles.jats_statements import Statements
 from curation.formats.articles.markup import Element, text_of
@@ -8,6 +10,7 @@ from curation.formats.articles.record import Person, Record, joined, listed, yea
 _MARKS = frozenset({"label", "xref", "fn"})
 _AROUND_A_GROUP = _MARKS | {"contrib-group", "aff", "address", "email"}
 _NAMES = ("name", "name-alternatives/name", "string-name", "name-alternatives/string-name")
+_ON_BEHALF = re.compile(r"^\W*(and )?(on behalf of|for) ", re.IGNORECASE)
 _PUBLISHED = ("ppub", "collection", "epub-ppub", "epub", "pub", "publication")
 
 
@@ -32,6 +35,7 @@ def read_jats(where: str, article: Element) -> Record:
                 members.append(person)
             else:
                 byline.append((contrib, person))
+    groups += [_ON_BEHALF.sub("", text_of(each, _AROUND_A_GROUP)) for each in meta.iterfind(".//on-behalf-of")]
     awards = [_award(each) for each in meta.iter("award-group")]
     statements = Statements(article, [(contrib, person.name) for contrib, person in byline])
     fields = {

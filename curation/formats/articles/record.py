@@ -6,13 +6,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from tempfile import SpooledTemporaryFile
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from weakref import finalize
 
 from curation.formats import limits
 from curation.formats.articles.identifiers import keys_of
 from curation.formats.headers import fold
 from curation.formats.problems import BadInput
+
+if TYPE_CHECKING:
+    from linking.text.investigators import Zone
 
 _YEAR = re.compile(r"(?<!\d)(?:1[6-9]|2[01])\d\d(?!\d)")
 _IN_MEMORY_BYTES = 4_000_000
@@ -36,6 +39,12 @@ class Record:
     authors: list[Person] = field(default_factory=list)
     competing: str = ""
     funding: str = ""
+    # The full text. JATS is split only if it has a group author.
+    zones: "list[Zone] | None" = None
+
+    @property
+    def has_full_text(self) -> bool:
+        return self.source in ("JATS", "HTML")
 
     def check(self) -> None:
         most = limits.AUTHORS_PER_ARTICLE
@@ -78,8 +87,13 @@ class Records:
     def add(self, record: Record) -> None:
         record.check()
         keys = record.identify()
-        self.index.append((self._file.seek(0, 2), keys))
+        self.index.append((self.keep(record), keys))
+
+    def keep(self, record: Record) -> int:
+        """Where it lies. It is not in the index."""
+        offset = self._file.seek(0, 2)
         self._file.write(pickle.dumps(record))
+        return offset
 
     def read(self, offset: int) -> Record:
         self._file.seek(offset)

@@ -15,6 +15,7 @@ from curation.demo import write_demo_files
 from curation.demo.account import demo_token
 from curation.demo.batches import add_coding_batches
 from curation.demo.gold import write_demo_gold
+from curation.demo.groups import add_group_articles
 from curation.demo.registry import write_demo_registry
 from curation.errors import Refused
 from curation.management.base import StudyCommand
@@ -72,6 +73,7 @@ class Command(StudyCommand):
             call_command("load", *map(str, files), str(write_demo_gold(Path(folder))), stdout=StringIO())
             call_command("registry", str(write_demo_registry(Path(folder))), no_recluster=True, stdout=StringIO())
         add_coding_batches()
+        add_group_articles()
         call_command("recluster", stdout=StringIO())
         # With twenty articles a year, no organisation reaches the usual minimum.
         call_command("influence", minimum=5, stdout=StringIO())
