@@ -52,7 +52,7 @@ def outcome(plan: Plan) -> str:
         + plan.unheld["new articles"],
         "author": sum(author.id is None or author.changed for author in authors) + plan.unheld["new authors"],
         "author join": plan.joins.counts["new"],
-        "investigator source": len(plan.investigators.sources),
+        "investigator list": len(plan.investigators.sources),
         "coding": sum(plan.outcomes[kind] for kind in (load_plan.NEW, load_plan.CORRECTED, load_plan.BLIND)),
         "consensus coding": len(plan.consensus.new),
         "h-index value": len(plan.h_indices.rows),
