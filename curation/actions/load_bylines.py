@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from linking.text.authors import fold, surname_and_initials
 
+_SHORT_NAME = re.compile(r"(?!D[aeiou]|L[ae])(?:[A-Z][aeiou]|Al|An|Ed)")
+
 
 class Line(NamedTuple):
     name: str
@@ -72,14 +74,17 @@ _TESTS: tuple[Callable[[Line], Hashable], ...] = (
 )
 
 
+def _is_spelt_out(word: str) -> bool:
+    """Yi and Bo are names, where two other letters are likelier to be initials or a particle."""
+    return not word.isupper() and (len(word) > 2 or bool(_SHORT_NAME.fullmatch(word)))
+
+
 def _fit(one: str, other: str) -> bool:
     """Not if each spells out a name that the other lacks, as "Li, Wei" and "Li, Wen" do, or their initials differ."""
     (surname, initials), (other_surname, others) = surname_and_initials(one), surname_and_initials(other)
     if surname == other_surname and not (set(initials) <= set(others) or set(others) <= set(initials)):
         return False
-    first, second = (
-        {fold(word) for word in _words(name) if len(word) > 2 and not word.isupper()} for name in (one, other)
-    )
+    first, second = ({fold(word) for word in _words(name) if _is_spelt_out(word)} for name in (one, other))
     if one == other or not (first - second and second - first) or fold(one) == fold(other):
         return True
     return any(a.startswith(b) or b.startswith(a) for a in first - second for b in second - first)

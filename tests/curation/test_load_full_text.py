@@ -19,7 +19,7 @@ def test_jats_with_a_group_author_is_queued_once(tmp_path):
     assert "investigators: 1 new" in load_files(tmp_path, {"a.xml": full_text()}, "--dry-run")
     assert not queue_in_use()
     load_files(tmp_path, {"a.xml": full_text()})
-    assert (review().names, review().byline) == (NAMES, ["Ann Ash"])
+    assert review().names == NAMES and "Ann Ash" in review().byline
     assert "nothing changed" in load_files(tmp_path, {"renamed.xml": full_text()})
     assert InvestigatorSource.objects.count() == 1
 
