@@ -167,6 +167,8 @@ class SendBack(Serializer):
 
 class Recode(SendBack):
     people = IntegerField(min_value=1, max_value=limits.REQUIRED_CODINGS, allow_null=True, default=None)
+
+
 class Investigators(Serializer):
     article_id = _id()
     version = CharField(max_length=60)

@@ -5,9 +5,9 @@ from django.core.exceptions import PermissionDenied
 from curation.actions.adjudicate import use_consensus
 from curation.actions.decide import Gesture, decision_action, follow, record, store
 from curation.actions.gold import repeat_step
+from curation.actions.investigators import follow_undo, repeat_answer
 from curation.actions.send_back import repeat_request
 from curation.actions.settle import settle
-from curation.actions.investigators import follow_undo, repeat_answer
 from curation.errors import Refused
 from curation.models import Decision, Study
 from curation.queries.region import standing_decisions

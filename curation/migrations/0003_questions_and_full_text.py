@@ -51,6 +51,29 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="InvestigatorAnswer",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("zones", models.JSONField(default=list)),
+                ("names", models.JSONField(default=list)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="InvestigatorSource",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("current", models.BooleanField(default=True)),
+                ("file", models.CharField(blank=True, max_length=255)),
+                ("digest", models.CharField(blank=True, max_length=32)),
+                ("proposal", models.CharField(blank=True, max_length=32)),
+                ("tagged", models.TextField(blank=True)),
+                ("zones", models.JSONField(default=list)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Maker",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -212,6 +235,7 @@ class Migration(migrations.Migration):
                     ("focus", "Focus"),
                     ("maker", "Maker"),
                     ("assign", "Assign"),
+                    ("investigators", "Investigators"),
                     ("defer", "Defer"),
                     ("recode", "Recode"),
                     ("readjudicate", "Adjudicate again"),
@@ -260,6 +284,38 @@ class Migration(migrations.Migration):
             model_name="focusrules",
             name="job",
             field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="curation.job"),
+        ),
+        migrations.AddField(
+            model_name="investigatoranswer",
+            name="decision",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE, related_name="investigators", to="curation.decision"
+            ),
+        ),
+        migrations.AddField(
+            model_name="investigatorsource",
+            name="article",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="investigator_sources", to="curation.article"
+            ),
+        ),
+        migrations.AddField(
+            model_name="investigatorsource",
+            name="staged_by",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="curation.job",
+            ),
+        ),
+        migrations.AddField(
+            model_name="investigatoranswer",
+            name="source",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="answers", to="curation.investigatorsource"
+            ),
         ),
         migrations.AddField(
             model_name="readjudication",
@@ -364,6 +420,12 @@ class Migration(migrations.Migration):
             name="user",
             field=models.ForeignKey(
                 null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="investigatorsource",
+            index=models.Index(
+                condition=models.Q(("staged_by__isnull", False)), fields=["staged_by"], name="investigatorsource_staged"
             ),
         ),
         migrations.AddIndex(

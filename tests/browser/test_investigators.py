@@ -26,7 +26,7 @@ def test_from_upload_to_export(tmp_path, sign_in, admin, live_server, worker):
     roll = page.locator("#roll")
     expect(roll).to_have_value("\n".join(NAMES))
     press(page, "/")
-    page.keyboard.type("we thank")
+    page.keyboard.type("earlier draft")
     press(page, "Enter Space")
     expect(roll).to_have_value("\n".join([*NAMES, "Oliver Grant", "Helen Price"]))
     press(page, "Space e Control+End Enter")
@@ -41,11 +41,11 @@ def test_from_upload_to_export(tmp_path, sign_in, admin, live_server, worker):
     assert investigators() == sorted([*NAMES, "Sarah Klein"])
 
     visit(page, "w", "Code")
+    press(page, "Enter")
     for subject, relationship, organisation in (("all", "consultant", "Zorvane"), ("garcia", "equity", "Quillotex")):
         for text in (subject, relationship, organisation):
             page.keyboard.type(text)
             press(page, "Enter")
-        press(page, "Enter")
     press(page, "Control+Enter")
     expect(page.locator("#toast")).to_contain_text("3 relations")
 

@@ -11,7 +11,7 @@ ARTICLE = "10.5555/one"
 OTHER_ORCID = "0000-0001-5109-3700"
 NAMES = ["Maria Garcia", "David Miller", "Laura Rossi", "Peter Novak", "Anna Berg", "Thomas Weber"]
 LIST = f"Fen University Hospital: Ann Ash, {', '.join(NAMES)}."
-THANKS = "We thank Oliver Grant and Helen Price for their comments on an earlier draft of this report."
+THANKS = "Comments on an earlier draft: Oliver Grant, Helen Price."
 STATEMENT = "All authors consult for Zorvane. Maria Garcia owns shares in Quillotex."
 GROUP = '<contrib contrib-type="author"><collab>The MOSS Study Group</collab></contrib>'
 TEXT = [f"Moss was measured in week {week} of the trial, and had grown." for week in range(12)]

@@ -43,6 +43,8 @@ def test_two_sources_make_one_article(load, files, together):
     assert (article.statement, article.fields["pmid"], article.fields["doi"]) == (FULL, "31000001", "10.5555/one")
     lines = article.authors.order_by("position")
     assert [(line.identifier == ORCID, line.position) for line in lines] == [(True, 1), (False, 2)]
+    # JATS that came before PubMed named its group author is read for investigators only now.
+    assert ("1 investigator list" in load(*files)) == (not together and files == SOURCES)
     assert NOTHING_NEW in load(*files) and NOTHING_NEW in load(files[0]) and NOTHING_NEW in load(files[1])
 
 

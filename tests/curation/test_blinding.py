@@ -96,6 +96,7 @@ def test_no_route_shows_another_persons_work(tmp_path, coder, other_coder, curat
 
     codings = Coding.objects.filter(coder=coder).values_list("id", flat=True)
     ids = [1, *articles, *names, *codings, Cluster.objects.filter(live=True).earliest("id").pk]
+    ids.append(article("GROUP-1").pk)
     for user in (other_coder, curator, admin):
         answers, answered = walk_api(user, ids, SECRET)
         assert [request for request, text in answers.items() if SECRET.lower() in text.lower()] == []
