@@ -13,6 +13,7 @@ from curation.actions.dyads import answer_dyad
 from curation.actions.entries import Entry
 from curation.actions.investigators import answer_investigators
 from curation.actions.meanings import assign_meaning
+from curation.actions.parents import set_parent
 from curation.actions.registry_links import link_cluster
 from curation.actions.send_back import send_for_adjudication, send_for_recoding
 from curation.actions.types import confirm_types, set_types
@@ -176,6 +177,12 @@ class Investigators(Serializer):
     zones = ListField(child=IntegerField(), default=list, help_text="The places of the zones that list them.")
 
 
+class Parent(Serializer):
+    version = CharField(max_length=60)
+    parent_version = _text(max_length=60)
+    year = IntegerField(allow_null=True, default=None)
+
+
 class Undo(Serializer):
     decision_id = _id(required=False)
 
@@ -212,6 +219,7 @@ ACTIONS: dict[str, tuple[Callable[..., Decision], type[Serializer]]] = {
     "recode": (send_for_recoding, Recode),
     "readjudicate": (send_for_adjudication, SendBack),
     "investigators": (answer_investigators, Investigators),
+    "parent": (set_parent, Parent),
     "undo": (undo, Undo),
     "redo": (redo, Redo),
 }

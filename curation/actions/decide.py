@@ -12,6 +12,7 @@ from curation.actions.settle import follow_decisions
 from curation.actions.writing import insert_rows, require_role, study_transaction
 from curation.errors import Refused
 from curation.models import Decision, Mention, Name, Role, Study, User
+from curation.queries.parents import Ownerships
 from curation.queries.region import Region
 from linking.names.resolver import Ruling
 
@@ -61,6 +62,8 @@ def record(study: Study, gesture: Gesture, **fields: Any) -> Decision:
     names = draft.name_ids
     region = Region.around(names, study.grouping_id)
     contradicted = sorted(region.bonds.contradicted_by(_claims(draft, region)))
+    if draft.kind == Decision.Kind.PARENT:
+        contradicted += Ownerships.current().contradicted_by(draft)
     if not set(contradicted) <= set(gesture.overriding):
         raise Contradiction([region.decisions[decision] for decision in contradicted])
 

@@ -3,6 +3,8 @@
 A decision may name what this study lacks. It is kept, and takes effect when those names arrive.
 """
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from hashlib import blake2b
 from typing import Any
@@ -10,11 +12,13 @@ from typing import Any
 from curation.actions.recount import name_ids
 from curation.actions.settle import follow_decisions
 from curation.actions.writing import insert_rows, update_rows
+from curation.errors import Refused
 from curation.formats import limits
 from curation.formats.batch import DecisionRecord
 from curation.formats.headers import caseless
 from curation.formats.problems import Problems, counted, quoted
 from curation.models import Article, Code, Coding, Decision, Mention, Name, RegistryRecord, Study, User
+from curation.queries.parents import Ownerships
 from curation.queries.region import ruling_of
 from linking.names.resolver import Bonds, Ruling
 
@@ -33,6 +37,7 @@ _SHAPES: dict[str, list[set[str]]] = {
     Kind.RENAME: [{"about"}],
     Kind.TYPE: [{"about"}, {"bulk"}],
     Kind.LINK: [{"about"}],
+    Kind.PARENT: [{"about"}, {"about", "credits"}],
     Kind.MARK: [{"about"}, {"about", "credits"}],
     Kind.ASSIGN: [{"about", "credits", "articles"}],
 }
@@ -129,6 +134,8 @@ def _fault(record: DecisionRecord, types: set[str]) -> tuple[str, str] | None:
         return "value", f"{quoted(record.value)} is not a mark."
     if record.kind == Kind.LINK and len(record.value) > RegistryRecord.LONGEST_ID:
         return "value", limits.too_long(record.value, RegistryRecord.LONGEST_ID, "a registry id")
+    if record.kind == Kind.PARENT and not re.fullmatch(r"(1[89]\d\d|2\d\d\d)?", record.value, re.ASCII):
+        return "value", f"{quoted(record.value)} is not a year such as 2017."
     if len(record.value) > limits.NAME_CHARACTERS:
         return "value", limits.too_long(record.value, limits.NAME_CHARACTERS, "a name")
     return None
@@ -143,14 +150,30 @@ def _clashing(records: Sequence[DecisionRecord]) -> set[int]:
     clashing = {
         index
         for index, record in enumerate(records)
-        if any(given.get((record.kind, ids[name]), value) != value for value, names in record.values for name in names)
+        if record.kind != Kind.PARENT
+        and any(given.get((record.kind, ids[name]), value) != value for value, names in record.values for name in names)
     }
+    clashing.update(_against_families(records))
     own = [ruling_of(decision) for decision in standing]
     first = max((ruling.id for ruling in own), default=0) + 1
     theirs = [Ruling(first + i, _numbered(r.together, ids), _numbered(r.apart, ids)) for i, r in enumerate(records)]
     while found := set(_overriding(own, [each for each in theirs if each.id - first not in clashing], first)):
         clashing |= found
     return clashing
+
+
+def _against_families(records: Sequence[DecisionRecord]) -> Iterator[int]:
+    parents = {index: record for index, record in enumerate(records) if record.kind == Kind.PARENT}
+    texts = {name for record in parents.values() for name in record.names}
+    ids = defaultdict(int, Name.objects.filter(text__among=texts).values_list("text", "id"))
+    own = Ownerships.current()
+    for index, record in parents.items():
+        draft = Decision(about=_numbered(record.about, ids), credits=_numbered(record.credits, ids), value=record.value)
+        try:
+            if own.contradicted_by(draft):
+                yield index
+        except Refused:
+            yield index
 
 
 def _overriding(own: list[Ruling], theirs: list[Ruling], first: int) -> Iterator[int]:

@@ -98,6 +98,10 @@ def _later_like(decision: Decision) -> list[Decision]:
             said = other.together if other.kind == Kind.ACCEPT else other.apart
         elif decision.together:
             said = other.together
+        elif decision.kind == Kind.PARENT:
+            # Only one with the same start takes its place.
+            same = (other.kind, other.value) == (decision.kind, decision.value)
+            return len(set(decision.about).intersection(other.about)) if same else 0
         else:
             said = [names for _, names in other.values] if other.kind == decision.kind else []
         return sum(len(names.intersection(each)) for each in said)

@@ -44,6 +44,7 @@ MEANINGS = {
     "assign": "Say which name an ambiguous one means in some articles. `was` maps their ids to what it meant.",
     "link": "Link a cluster to a registry record, or with a blank to none. `was` is its `link_version`.",
     "investigators": "Say who an article's investigators are. `version` comes from its entry in their queue.",
+    "parent": "Give a cluster a parent, or with a blank none, from `year` if given. Both are named by `version`.",
     "undo": "Withdraw a decision: without `decision_id`, your latest. Only a curator undoes another person's.",
     "redo": "Make an undone decision again.",
 }
@@ -120,7 +121,7 @@ def _route(action: str, function: Callable[..., Decision], fields: type[s.Serial
     attributes = {
         "__doc__": MEANINGS.get(action, function.__doc__),
         # Each action checks the role too. This one is for the reference, and to refuse before reading the body.
-        "role": Role.CURATOR if action.startswith(("gold", "recode", "readjudicate", "link")) else Role.CODER,
+        "role": Role.CURATOR if action.startswith(("gold", "recode", "readjudicate", "link", "parent")) else Role.CODER,
         "body": type(f"{title}Request", (Strict, GestureFields, fields), {}),
         "serializer_class": DecisionRow,
         "function": staticmethod(function),

@@ -91,7 +91,7 @@ class Decision(models.Model):
         if self.kind == self.Kind.LINK:
             return reverse("registry", query={"name": self.about[0]})
         if self.kind == self.Kind.PARENT:
-            return reverse("family", query={"name": self.about[0]})
+            return reverse("families")
         if self.bulk:
             return reverse("types")
         if self.audit_item:

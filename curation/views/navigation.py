@@ -38,6 +38,7 @@ MENUS = {
     ],
     "Browse": [
         Section("Organisations", "organisations", Role.CODER, "o"),
+        Section("Families", "families", Role.CODER),
         Section("Marked names", "marked", Role.CODER),
         Section("Articles", "articles", Role.CODER, "r"),
         Section("History", "history", Role.CODER, "h"),

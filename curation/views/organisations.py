@@ -6,6 +6,7 @@ from curation.models import Cluster, Code, Name, Role
 from curation.queries.history import history_of_names
 from curation.queries.meanings import uses_of
 from curation.queries.organisations import credited, crediting, marked_names, suspected_names, tied_authors
+from curation.queries.parents import Ownerships
 from curation.queries.search import matching_clusters, matching_names
 from curation.queries.sentences import articles_using, sentences
 from curation.queries.visible import visible_names
@@ -54,6 +55,10 @@ def organisation(request: SignedInRequest, pk: int) -> HttpResponse:
     names = list(cluster.names.only("text", "uses", "mark", "cluster_id").order_by("-uses", "text"))
     ids = {name.pk for name in names}
     context = {"cluster": cluster, "names": page_of(request, names, 25, "names"), "joint": crediting(ids)}
+    context |= Ownerships.current().around(cluster.pk)
+    context["may_have_family"] = request.user.is_curator and not Name.sets_aside(
+        cluster.anchor.mark, cluster.anchor.credits
+    )
     return render(request, "organisations/organisation.html", context | _uses(request, ids))
 
 

@@ -12,6 +12,7 @@ import "./meanings.js";
 import "./registry.js";
 import "./send_back.js";
 import "./investigators.js";
+import "./families.js";
 import { start } from "./screen.js";
 
 start();
