@@ -7,20 +7,21 @@ from typing import Any
 from django import forms
 
 from analysis.models import NULL_MODELS, Efficiency, InfluenceRun
+from analysis.queries.definitions import as_it_stands, definition_named
 from analysis.queries.engagements import Year, read_years, what_to_load
-from analysis.queries.families import Counting, Families
-from analysis.queries.influence import broad_types, current_basis
-from analysis.queries.ties import Publication, publications
+from analysis.queries.families import NO_FAMILIES, Counting, Families, has_families
+from analysis.queries.influence import broad_types, counting_of, current_basis
+from analysis.queries.scope import Scope, left_out
+from analysis.queries.ties import Publication
 from curation.actions.writing import insert_in_chunks, require_role, study_transaction
 from curation.errors import Refused
 from curation.formats.problems import counted
 from curation.jobs import Execution, submit
 from curation.models import Cluster, Job, Role, User
 from curation.queries.exports import EXPORTS
-from curation.queries.registry import has_registry
 
 KIND = "influence"
-DEFAULTS = {"graphs": 1000, "minimum": 16, "seed": 1, "roll_up": False, "investigators": False}
+DEFAULTS = {"graphs": 1000, "minimum": 16, "seed": 1, "roll_up": "", "definition": "", "investigators": False}
 _FIELDS = (
     "run", "year", "cluster", "name", "type", "type_source", "broad_type", "authors", "engagements", "total", "optimal",
     *(f"{null_model}_{figure}" for null_model in NULL_MODELS for figure in ("mean", "deviation", "p", "adjusted_p")),
@@ -31,17 +32,22 @@ class Settings(forms.Form):
     graphs = forms.IntegerField(label="Random graphs", min_value=1, max_value=10_000)
     minimum = forms.IntegerField(label="Fewest engagements", min_value=1, max_value=1_000_000)
     seed = forms.IntegerField(label="Seed", min_value=0, max_value=2**53 - 1)
-    roll_up = forms.BooleanField(label="Roll up to registry parents", required=False)
+    roll_up = forms.ChoiceField(label="How organisations count", choices=Counting, required=False)
+    definition = forms.CharField(label="Definition of a tie", required=False)
     investigators = forms.BooleanField(label="Include investigators", required=False)
 
 
-def checked(given: Any) -> dict[str, int]:
+def checked(given: Any) -> dict[str, Any]:
     form = Settings(given)
     if not form.is_valid():
         raise Refused(" ".join(f"{form[name].label}: {errors[0]}" for name, errors in form.errors.items()))
-    if form.cleaned_data["roll_up"] and not has_registry():
-        raise Refused("Rolling organisations up needs a registry. An admin can load one.")
-    return form.cleaned_data
+    settings, counting = form.cleaned_data, form.cleaned_data["roll_up"]
+    if counting and not has_families():
+        raise Refused(NO_FAMILIES)
+    definition = definition_named(settings["definition"])
+    if definition.subjects == definition.Subjects.STUDIES:
+        raise Refused(f"“{definition}” counts only ties of the study, and this analysis is of authors’ ties.")
+    return settings | {"roll_up": bool(counting), "at_publication": counting == Counting.AT_PUBLICATION}
 
 
 def start(user: User, given: Any) -> Job:
@@ -56,16 +62,18 @@ def analyse(execution: Execution) -> None:
     # What an interrupted attempt left. No reader sees it.
     InfluenceRun.objects.filter(published=False).delete()
     execution.progress("Reading ties and h-indices", 0)
-    published = publications()
+    settings, scope = dict(execution.job.parameters), Scope()
+    definition = definition_named(settings.pop("definition", ""))
+    published = scope.for_authors(definition)
     if advice := what_to_load(published):
         raise Refused(" ".join(advice))
     # Taken before the ties, so that a decision made meanwhile shows as a change.
-    basis = current_basis(published)
-    families = Families.current(Counting.TODAY if execution.job.parameters.get("roll_up") else Counting.AS_NAMED)
-    years = read_years(published, families, execution.job.parameters.get("investigators", False))
+    run = InfluenceRun(basis=current_basis(scope.closed), definition=as_it_stands(definition), **settings)
+    families = Families.current(counting_of(run))
+    years = read_years(published, families, run.investigators, definition)
     if not any(year.pool for year in years):
         raise Refused("No author has an h-index for their article's year. Check that the files share their author_id.")
-    run = InfluenceRun(basis=basis, caveats=_caveats(published, years), **execution.job.parameters)
+    run.caveats = _caveats(published, len(scope.excluded), years)
     rows = _Analysis(execution, run, years, families).rows
 
     run.save()
@@ -136,8 +144,10 @@ class _Analysis:
         return report
 
 
-def _caveats(published: dict[int, Publication], years: list[Year]) -> list[str]:
-    caveats = EXPORTS["relations"].caveats()
+def _caveats(published: dict[int, Publication], excluded: int, years: list[Year]) -> list[str]:
+    caveats = EXPORTS["relations"].caveats() + [left_out(excluded)] * bool(excluded)
+    if silent := sum(not each.covers_authors for each in published.values()):
+        caveats.append(f"It leaves out {counted(silent, 'article')} whose authors’ ties are unknown.")
     if undated := sum(each.year is None for each in published.values()):
         caveats.append(f"It leaves out {counted(undated, 'article')} with no year. Load article_id and year for them.")
     if lacking := sum(len(year.authors) - len(year.pool) for year in years):

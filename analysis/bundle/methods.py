@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db.models import Count
 
 from analysis.bundle.results import ALL_GOLD, Results, Row
+from analysis.queries.definitions import definitions_in_use, statement
 from curation.formats.problems import counted
 from curation.models import Article, Cluster, Code, Decision
 from curation.queries.clusters import live_clusters
@@ -43,6 +44,8 @@ def _corpus(results: Results) -> Iterator[str]:
             about += f" ({undated:,} with no known year)"
     authors = counted(figures.shares["authors"].whole, "author")
     yield f"We studied the disclosure statements of {about}, by {authors}, whom we told apart by identifier."
+    if excluded := len(figures.selected.excluded):
+        yield f"We excluded {counted(excluded, 'further article')}."
     yield "[Say how the articles were chosen.]"
 
 
@@ -154,13 +157,28 @@ def _ties(results: Results) -> Iterator[str]:
         f"declared a tie of the study, and {authors.part:,} of {counted(authors.whole, 'author')} ({authors}) "
         "had a tie."
     )
+    if figures.unknown["author_tie"] or figures.unknown["study_tie"]:
+        yield (
+            f"These shares leave out {counted(figures.unknown['author_tie'], 'article')} whose authors’ interests, and "
+            f"{figures.unknown['study_tie']:,} whose funding, were not stated or were held elsewhere."
+        )
+    for definition in definitions_in_use():
+        meant = statement(definition)
+        yield f"We defined “{definition}” as {meant[0].lower()}{meant[1:]}"
     yield "We ranked organisations by the number of distinct articles that tie them to an author or a study."
 
 
 def _influence(results: Results) -> Iterator[str]:
     if run := results.influence:
+        if run.definition:
+            meant = run.definition["statement"]
+            yield f"The next analysis counted only “{run.definition['name']}”: {meant[0].lower()}{meant[1:]}"
         if run.roll_up:
-            yield "For the next analysis, organisations under one parent in the registry counted as one."
+            when = "in the article’s year of publication" if run.at_publication else "at the time of the analysis"
+            yield (
+                f"For the next analysis, an organisation counted as its parent {when}, as given by a curator or else "
+                "by the registry, if any. [Say where ownership was looked up.]"
+            )
         if run.investigators:
             yield "For the next analysis, the investigators of group authors counted as authors."
         tested = run.efficiencies.filter(engagements__gte=run.minimum).count()

@@ -50,6 +50,8 @@ def provenance(results: Results) -> dict[str, Any]:
             "minimum_engagements": influence.minimum,
             "rolled_up": influence.roll_up,
             "with_investigators": influence.investigators,
+            "parents_at_publication": influence.at_publication,
+            "definition": influence.definition or None,
             "recluster_run": influence.basis["grouping"],
             "last_decision": influence.basis["last_decision"],
             "caveats": influence.caveats,

@@ -26,7 +26,8 @@ class TieDefinition(models.Model):
     other_relationships = models.BooleanField(default=False)
     # Organisation types. One with kinds stands for them too.
     types = models.JSONField(default=list)
-    # Each a dictionary: a `question`, some `answers`, and whether the tie must have one of them (`wanted`) or none.
+    # Each a dictionary with a `question`. For a choice: some `answers`, and whether the tie must have one of them
+    # (`wanted`) or none. For a number: `least` and `most`, as text, either of which may be blank.
     conditions = models.JSONField(default=list)
     retired = models.BooleanField(default=False)
     version = models.PositiveIntegerField(default=1)

@@ -4,6 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
+from analysis.models import TieDefinition
+from analysis.queries.definitions import EVERY_TIE, meets
 from analysis.queries.families import Families
 from analysis.queries.ties import Publication, read_ties
 from curation.formats.output import Sheet
@@ -53,11 +55,14 @@ def read_pools(published: dict[int, Publication], investigators: bool = False) -
 
 
 def read_years(
-    published: dict[int, Publication], families: Families | None = None, investigators: bool = False
+    published: dict[int, Publication],
+    families: Families | None = None,
+    investigators: bool = False,
+    definition: TieDefinition = EVERY_TIE,
 ) -> list[Year]:
     years, ties = read_pools(published, investigators), read_ties(published, families)
-    for tie in ties if investigators else ties.where(~ties.investigator):
-        if tie.year and tie.author and tie.cluster:
+    for tie in ties.where(meets(ties, definition) & (investigators | ~ties.investigator)):
+        if tie.year and tie.author and tie.cluster and published[tie.article].covers_authors:
             years[tie.year].engaged.setdefault(tie.cluster, defaultdict(set))[tie.author].add(tie.article)
     return list(years.values())
 

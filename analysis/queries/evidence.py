@@ -99,7 +99,7 @@ def name_routes(ties: Ties, cluster: Cluster) -> list[tuple[Name, str]]:
 
     def route(name: Name) -> str:
         if name.cluster_id != cluster.pk and not name.mark:
-            return "Rolled up to it through the registry"
+            return "Rolled up to it as a member of its family"
         if name.cluster_id != cluster.pk:
             return f"Marked {name.mark}, and credited to it by a decision"
         if name.pk == cluster.anchor_id:

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 from django.db import models
 
+from curation.errors import Refused
 from curation.models import Cluster, Decision
 from curation.queries.clusters import live_clusters
 from curation.queries.parents import TODAY, Ownerships, above
@@ -22,6 +23,7 @@ class Counting(models.TextChoices):
     TODAY = "parents", "By parent today"
 
 
+NO_FAMILIES = "Rolling organisations up needs a registry, or parents that a curator has given."
 ROLLED_UP: dict[str, str] = {
     Counting.AS_NAMED: "",
     Counting.AT_PUBLICATION: "Organisations are rolled up to their parents in the year of publication.",
@@ -31,6 +33,13 @@ ROLLED_UP: dict[str, str] = {
 
 def has_families() -> bool:
     return has_registry() or Decision.objects.standing().filter(kind=Decision.Kind.PARENT).exists()
+
+
+def counting_named(word: str | None) -> str:
+    """From a command's --roll-up."""
+    if word and not has_families():
+        raise Refused(NO_FAMILIES)
+    return Counting.TODAY if word == "today" else Counting(word or "")
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,8 @@ from typing import Any
 from django.db.models import Count, Max, QuerySet, Sum
 
 from analysis.models import NULL_MODELS, Efficiency, InfluenceRun
+from analysis.queries.definitions import definition_named, statement
+from analysis.queries.families import ROLLED_UP, Counting
 from analysis.queries.ties import Publication
 from curation.formats.output import Cell, Sheet
 from curation.models import Article, Author, Cluster, Code, Decision, HIndex, Study
@@ -67,7 +69,20 @@ def current_basis(published: dict[int, Publication]) -> dict[str, Any]:
 def changes_since(run: InfluenceRun, published: dict[int, Publication]) -> list[str]:
     """What has changed since the run read the study, whose `publications()` are given. Empty if it is up to date."""
     basis = current_basis(published)
-    return [words for key, words in _CHANGES.items() if basis[key] != run.basis[key]]
+    changes = [words for key, words in _CHANGES.items() if basis[key] != run.basis[key]]
+    if run.definition and run.definition["statement"] != statement(definition_named(run.definition["key"])):
+        changes.append("the definition of a tie")
+    return changes
+
+
+def counting_of(run: InfluenceRun) -> str:
+    return (Counting.AT_PUBLICATION if run.at_publication else Counting.TODAY) if run.roll_up else Counting.AS_NAMED
+
+
+def meaning_of(run: InfluenceRun) -> str:
+    """What it counted, in the words of its day."""
+    named = "{name} (version {version}). {statement}".format_map(run.definition) if run.definition else ""
+    return f"Definition: {named or 'Any tie of an author.'} {ROLLED_UP[counting_of(run)]}".strip()
 
 
 def organisation_sheet(run: InfluenceRun) -> Sheet:

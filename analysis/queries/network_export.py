@@ -1,12 +1,13 @@
 from collections.abc import Iterator
 
+from analysis.queries.definitions import definition_named
+from analysis.queries.families import counting_named
 from analysis.queries.network import Network, Subject, subjects
 from analysis.queries.selection import Selected, Selection
 from curation.formats.graphs import Graph
 from curation.formats.output import Cell
 from curation.formats.problems import counted
 from curation.models import Article
-from curation.queries.exports import EXPORTS
 from curation.queries.settled import Ids
 
 _ORGANISATION = {"organisation_type": str, "type_source": str, "registry_id": str}
@@ -22,8 +23,8 @@ EDGE_ATTRIBUTES = {
 ENDS = ["subject_kind", "author_id", "author_name", "cluster", "canonical_name", *_ORGANISATION]
 
 
-def whole_network() -> Graph:
-    network = Network(Selected(Selection()))
+def whole_network(definition: str = "", roll_up: str = "") -> Graph:
+    network = Network(Selected(Selection(definition=definition_named(definition), roll_up=counting_named(roll_up))))
     return graph_of(network, network.heaviest_first)
 
 
@@ -69,7 +70,7 @@ def graph_of(network: Network, positions: Ids, which: str = "") -> Graph:
             ]
 
     notes = ["Settled ties of authors and studies to organisations. A weight counts distinct articles."]
-    notes += [which, selected.description, *EXPORTS["network"].caveats()]
+    notes += [which, selected.description, *selected.caveats()]
     if (unnamed := network.unnamed) and not which:
         notes.append(f"No edge stands for the {counted(unnamed, 'tie')} to unnamed organisations or placeholders.")
     return Graph(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from analysis.queries.selection import Organisation, Selected
-from analysis.queries.ties import AT_ONCE, STUDY
+from analysis.queries.ties import AT_ONCE, STUDY, Ties
 from analysis.stats.counting import distinct, distinct_counts, leading
 from curation.models import Author, Cluster, Name
 from curation.queries.persons import Persons
@@ -32,7 +32,9 @@ class Leader(NamedTuple):
     cluster: int
     organisation: Organisation
     rank: int
-    articles: Share
+    articles: int
+    # Among the articles that tell.
+    share: Share
     authors: int
     ties: int
     names: int
@@ -60,38 +62,62 @@ def _ranking(counts: dict[int, int]) -> Callable[[int], int]:
     return lambda key: 1 + int((values > counts[key]).sum())
 
 
+class _Telling:
+    """The articles that tell whether a subject has a tie, and their ties. The others are in neither side of a share."""
+
+    def __init__(self, selected: Selected, subject: str, ties: Ties) -> None:
+        self.articles = selected.known(subject)
+        self.by_year = Counter(ties.publications[article].year or 0 for article in self.articles)
+        self.kept = np.isin(ties.article, list(self.articles))
+        self.ties = ties.where(self.kept)
+
+    def share(self, cluster: int | None = None) -> Share:
+        tied = self.ties.article if cluster is None else self.ties.article[self.ties.cluster == cluster]
+        return Share(len(distinct(tied)), len(self.articles))
+
+    def yearly(self, years: list[int]) -> list[Share]:
+        tied = distinct_counts(self.ties.year, self.ties.article)
+        return [Share(tied.get(year, 0), self.by_year[year]) for year in years]
+
+
 class Overview:
     def __init__(self, selected: Selected) -> None:
         self.selected, self.ties = selected, selected.ties
         self.closed = len(self.ties.publications)
 
     @cached_property
-    def _of_authors(self) -> np.ndarray:
-        return self.ties.of_authors
+    def _of_any(self) -> _Telling:
+        return _Telling(self.selected, self.selected.subject, self.ties)
+
+    @cached_property
+    def _of_authors(self) -> _Telling:
+        return _Telling(self.selected, "authors", self.ties.where(self.ties.of_authors))
 
     @cached_property
     def _listed(self) -> dict[int | None, set[str]]:
         """The identifiers in the articles' author lists, by year."""
-        published, listed = self.ties.publications, defaultdict(set)
-        covered, persons = [article for article, each in published.items() if each.covers_authors], Persons()
-        lines = Author.objects.filter(article_id__among=covered, investigator=False)
+        published, listed, persons = self.ties.publications, defaultdict(set), Persons()
+        lines = Author.objects.filter(article_id__among=self._of_authors.articles, investigator=False)
         for article, identifier in lines.values_list("article_id", "identifier").iterator(AT_ONCE):
             listed[published[article].year].add(persons.of(identifier))
         return listed
 
+    @property
+    def with_a_tie(self) -> Share:
+        return self._of_any.share()
+
     @cached_property
-    def _covered(self) -> Counter[int]:
-        """By year, the articles that say whether their authors have ties."""
-        return Counter(each.year or 0 for each in self.ties.publications.values() if each.covers_authors)
+    def unknown(self) -> dict[str, int]:
+        """How many articles each share of articles leaves out."""
+        return {key: self.closed - share.whole for key, share in self.shares.items() if key != "authors"}
 
     @cached_property
     def shares(self) -> dict[str, Share]:
-        article, of_authors = self.ties.article, self._of_authors
         return {
-            "any_tie": Share(len(distinct(article)), self.closed),
-            "author_tie": Share(len(distinct(article[of_authors])), self._covered.total()),
-            "study_tie": Share(len(distinct(article[self.ties.author == STUDY])), self.closed),
-            "authors": Share(len(distinct(self.ties.author[of_authors])), len(set().union(*self._listed.values()))),
+            "any_tie": self.with_a_tie,
+            "author_tie": self._of_authors.share(),
+            "study_tie": _Telling(self.selected, "studies", self.ties.where(self.ties.author == STUDY)).share(),
+            "authors": Share(len(distinct(self._of_authors.ties.author)), len(set().union(*self._listed.values()))),
         }
 
     @cached_property
@@ -121,7 +147,8 @@ class Overview:
                 cluster=cluster,
                 organisation=self.selected.organisations[cluster],
                 rank=rank(cluster),
-                articles=Share(articles[cluster], self.closed),
+                articles=articles[cluster],
+                share=self._of_any.share(cluster),
                 authors=len(distinct(own[cluster].author[own[cluster].of_authors])),
                 ties=len(own[cluster]),
                 names=len(names[cluster]),
@@ -141,7 +168,7 @@ class Overview:
             "moved": sum(each.rise != 0 for each in leaders),
             "entered": sum(each.name_rank > LEADING for each in leaders),
             "riser": max((each for each in leaders if each.rise > 0), key=lambda each: each.rise, default=None),
-            "found": Share(sum(each.name_articles for each in leaders), sum(each.articles.part for each in leaders)),
+            "found": Share(sum(each.name_articles for each in leaders), sum(each.articles for each in leaders)),
         }
 
     @cached_property
@@ -158,41 +185,31 @@ class Overview:
         return [keys[column] for column in columns], table
 
     @cached_property
-    def _years(self) -> np.ndarray:
-        """Each tie's year, or 0."""
-        published = self.ties.publications
-        of_article = np.zeros(max(published, default=0) + 1, np.int64)
-        of_article[list(published)] = [each.year or 0 for each in published.values()]
-        return of_article[self.ties.article]
-
-    @cached_property
-    def _closed_by_year(self) -> Counter[int]:
-        return Counter(each.year or 0 for each in self.ties.publications.values())
+    def _years(self) -> list[int]:
+        """Each year that has articles, then 0 for the articles without one. Empty if none has one."""
+        years = {each.year or 0 for each in self.ties.publications.values()}
+        return sorted(years, key=lambda year: (not year, year)) if any(years) else []
 
     @cached_property
     def trend(self) -> list[Year]:
-        """Each year that has articles, then the articles without a year. Empty if none has one."""
-        ties, years, of_authors, closed = self.ties, self._years, self._of_authors, self._closed_by_year
-        any_tie = distinct_counts(years, ties.article)
-        author_tie = distinct_counts(years[of_authors], ties.article[of_authors])
-        authors = distinct_counts(years[of_authors], ties.author[of_authors])
+        years, of_authors = self._years, self._of_authors
+        authors = distinct_counts(of_authors.ties.year, of_authors.ties.author)
         return [
-            Year(
-                year or None,
-                Share(any_tie.get(year, 0), closed[year]),
-                Share(author_tie.get(year, 0), self._covered[year]),
-                Share(authors.get(year, 0), len(self._listed[year or None])),
+            Year(year or None, any_tie, author_tie, Share(authors.get(year, 0), len(self._listed[year or None])))
+            for year, any_tie, author_tie in zip(
+                years, self._of_any.yearly(years), of_authors.yearly(years), strict=True
             )
-            for year in (sorted(closed, key=lambda year: (not year, year)) if any(closed) else ())
         ]
 
     def trend_by_type(self) -> dict[str, dict[int, Share]]:
         """For each organisation type and year, the share of articles with a tie to it."""
-        (keys, family), closed = self.selected.families(), self._closed_by_year
-        counts = distinct_counts(self._years * len(keys) + family, self.ties.article)
+        (keys, family), told = self.selected.families(), self._of_any
+        counts = distinct_counts(told.ties.year * len(keys) + family[told.kept], told.ties.article)
         return {
             keys[column]: {
-                year: Share(counts.get(year * len(keys) + column, 0), closed[year]) for year in sorted(closed) if year
+                year: Share(counts.get(year * len(keys) + column, 0), told.by_year[year])
+                for year in self._years
+                if year
             }
             for column in distinct(family).tolist()
         }

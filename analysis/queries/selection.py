@@ -1,17 +1,23 @@
 """Which articles and ties a figure is about. The network, the overview and their downloads all select here."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from analysis.models import TieDefinition
+from analysis.queries.definitions import EVERY_TIE, meets, statement
 from analysis.queries.families import ROLLED_UP, Counting, Families
-from analysis.queries.ties import AT_ONCE, DISPUTED, ONE_OR_MORE, STUDY, Publication, Ties, publications, read_ties
+from analysis.queries.scope import Scope, left_out
+from analysis.queries.ties import AT_ONCE, DISPUTED, ONE_OR_MORE, STUDY, Publication, Ties, read_ties
+from analysis.queries.unknowns import TOO_EARLY
 from analysis.stats.counting import distinct
 from curation.formats.problems import counted
 from curation.models import Cluster, Code
+from curation.queries.exports import EXPORTS
 from curation.queries.settled import Ids
 
 # Beside the codebook's own types.
@@ -51,6 +57,7 @@ class Selection:
     relationships: Collection[int] = ()
     types: Collection[str] = ()
     roll_up: str = Counting.AS_NAMED
+    definition: TieDefinition = field(default_factory=lambda: EVERY_TIE)
 
     def holds(self, published: Publication) -> bool:
         if self.journal and published.journal.casefold() != self.journal.casefold():
@@ -80,7 +87,9 @@ class Selected:
 
     def __init__(self, selection: Selection, article_ids: Collection[int] | None = None) -> None:
         self.selection, self.codes = selection, Codes()
-        self.closed = publications(article_ids)
+        self._scope = scope = Scope(article_ids)
+        self.closed = scope.published
+        self.excluded = [article for article, each in scope.excluded.items() if selection.holds(each)]
         self.rolled = Families.current(selection.roll_up)
         held = {article: each for article, each in self.closed.items() if selection.holds(each)}
         ties = read_ties(held, self.rolled)
@@ -91,7 +100,7 @@ class Selected:
         for head in self.rolled.records.keys() & self.organisations.keys():
             name, id = self.rolled.records[head]
             self.organisations[head] = self.organisations[head]._replace(name=name, registry_id=id)
-        keep = np.ones(len(ties), bool)
+        keep = meets(ties, selection.definition)
         if selection.subject:
             keep &= ties.author == STUDY if selection.subject == "studies" else ties.of_authors
         if selection.relationships:
@@ -101,6 +110,29 @@ class Selected:
             wanted |= {key for key, family in self.codes.families.items() if family in wanted}
             keep &= np.isin(ties.cluster, [cluster for cluster, key in self._types.items() if key in wanted])
         self.ties: Ties = ties.where(keep)
+
+    def under(self, definition: TieDefinition) -> "Selected":
+        """Those of these ties that meet a definition, without reading the study again."""
+        narrower = copy(self)
+        narrower.selection = replace(self.selection, definition=definition)
+        narrower.ties = self.ties.where(meets(self.ties, definition))
+        return narrower
+
+    @property
+    def subject(self) -> str:
+        """Whose ties can count. Blank for both."""
+        return self.selection.subject or self.selection.definition.subjects
+
+    def _unknown(self, subject: str) -> dict[int, str]:
+        definition, unknowns = self.selection.definition, self._scope.unknowns
+        reasons = unknowns.of_ties(definition, subject)
+        if keys := [self.codes.relationship_keys[each] for each in self.selection.relationships]:
+            reasons |= unknowns.of_ties(TieDefinition(relationships=keys), subject)
+        return reasons
+
+    def known(self, subject: str) -> set[int]:
+        """The articles that tell whether they have such a tie of an author, of the study, or (blank) of either."""
+        return self.ties.publications.keys() - self._unknown(subject).keys()
 
     def standing_for(self, cluster: Cluster) -> Cluster:
         """The cluster as these figures show it. To read, never to save."""
@@ -122,14 +154,39 @@ class Selected:
         of_cluster[list(self._types)] = [position.get(key, position[UNTYPED]) for key in self._types.values()]
         return keys, of_cluster[self.ties.cluster]
 
-    @cached_property
+    @property
+    def meaning(self) -> str:
+        definition = self.selection.definition
+        if not definition.key:
+            return f"Definition: {definition}."
+        predicted = self._predicted() if definition.types else ""
+        return f"Definition: {definition} (version {definition.version}). {statement(definition)[:-1]}{predicted}."
+
+    @property
     def description(self) -> str:
-        phrases = "; ".join(self.selection.phrases(self.codes))
-        if self.selection.types:
-            chosen = [self.organisations[each] for each in distinct(self.ties.cluster).tolist() if each]
-            if predicted := sum(each.type_source == Cluster.TypeSource.PREDICTED for each in chosen):
-                phrases += f" (a predicted type for {predicted:,} of {counted(len(chosen), 'organisation')})"
-        return " ".join(filter(None, [phrases and f"Only: {phrases}.", ROLLED_UP[self.selection.roll_up]]))
+        phrases = "; ".join(self.selection.phrases(self.codes)) + (self._predicted() if self.selection.types else "")
+        parts = [self.meaning, phrases and f"Only: {phrases}.", ROLLED_UP[self.selection.roll_up]]
+        by_year = self.selection.roll_up == Counting.AT_PUBLICATION and self.rolled.ownerships.starts[1:]
+        if by_year and (undated := sum(each.year is None for each in self.ties.publications.values())):
+            parts.append(f"In {counted(undated, 'article')} with no year, one that changed hands counts as named.")
+        return " ".join(filter(None, parts))
+
+    def _predicted(self) -> str:
+        chosen = [self.organisations[each] for each in distinct(self.ties.cluster).tolist() if each]
+        predicted = sum(each.type_source == Cluster.TypeSource.PREDICTED for each in chosen)
+        return f" (a predicted type for {predicted:,} of {counted(len(chosen), 'organisation')})" if predicted else ""
+
+    def caveats(self) -> list[str]:
+        found = [*EXPORTS["network"].caveats(), left_out(len(self.excluded))]
+        if self.selection.definition.key or self.selection.relationships:
+            reasons = self._unknown(self.subject)
+            if early := sum(reasons.get(article) == TOO_EARLY for article in self.ties.publications):
+                found.append(
+                    f"Unknown, as coded before one of these types or questions existed: {counted(early, 'article')}."
+                )
+        if self.undated:
+            found.append(f"The filter on the year leaves out {counted(self.undated, 'article')} without one.")
+        return list(filter(None, found))
 
     @property
     def undated(self) -> int:

@@ -74,14 +74,6 @@ class CreditedTie(NamedTuple):
     cluster: int | None
 
 
-class Relations(NamedTuple):
-    """The settled relations behind some ties. Those that give “one or more of these types” share one tie."""
-
-    columns: SettledColumns
-    # The number of each one's tie, which is the position of that tie's first relation.
-    tie: Ids
-
-
 @dataclass(frozen=True)
 class Ties:
     """A position for each tie and organisation that it credits, in order of article. Ids are 0 where there is none."""
@@ -90,8 +82,8 @@ class Ties:
     publications: dict[int, Publication]
     identifiers: list[str]
     author_names: list[str]
-    relations: Relations
-    # The tie's number. A joint name repeats it for each organisation.
+    settled: SettledColumns
+    # The tie's position in `settled`. A joint name repeats it for each organisation.
     tie: Ids
     article: Ids
     # A position in `identifiers` and `author_names`, or STUDY.
@@ -136,12 +128,8 @@ def read_ties(
 ) -> Ties:
     """The ties of these articles, by default of all closed ones. `either` adds those that only some coders found."""
     published = publications() if published is None else published
-    settled = settled_columns(published)
-    open_type = np.zeros(len(settled.name), bool)
-    relations = Relations(settled, _tie_numbers(settled, open_type))
+    settled = settled_columns(published, either)
     tie, cluster = _credit(settled.name, settled.article)
-    first = relations.tie[tie] == tie
-    tie, cluster = tie[first], cluster[first]
 
     lines, line_of = np.unique(settled.author, return_inverse=True)
     # Unfiltered, since the rows must line up with `lines`.
@@ -157,20 +145,13 @@ def read_ties(
         names[identifier] = names.get(identifier) or name
     author = np.array(author_of_line, np.int64)[line_of]
     shown = [name or identifier for identifier, name in names.items()]
-    relationship = np.where(open_type, ONE_OR_MORE, settled.relationship)
+    relationship = settled.relationship.copy()
+    relationship[list(settled.possible_types)] = ONE_OR_MORE
     columns = (settled.article[tie], author[tie], relationship[tie], settled.name[tie], cluster)
     ties = Ties(
-        published, list(positions), shown, relations, tie, *columns, np.array(is_investigator, bool)[line_of][tie]
+        published, list(positions), shown, settled, tie, *columns, np.array(is_investigator, bool)[line_of][tie]
     )
     return _rolled_up(ties, families) if families and families.counting else ties
-
-
-def _tie_numbers(settled: SettledColumns, open_type: NDArray[np.bool_]) -> Ids:
-    numbers, marked = np.arange(len(open_type)), np.flatnonzero(open_type)
-    ends = np.c_[settled.article[marked], settled.author[marked], settled.name[marked]]
-    _, first, group = np.unique(ends, axis=0, return_index=True, return_inverse=True)
-    numbers[marked] = marked[first][group.ravel()]
-    return numbers
 
 
 def _rolled_up(ties: Ties, families: Families) -> Ties:
@@ -180,7 +161,7 @@ def _rolled_up(ties: Ties, families: Families) -> Ties:
 
 
 def _credit(name: Ids, article: Ids) -> tuple[Ids, Ids]:
-    """Each relation's position, once for every cluster that it credits and at least once, and those clusters."""
+    """Each tie's position, once for every cluster that it credits and at least once, and those clusters."""
     crediting = Crediting.current()
     distinct, name_of = np.unique(name, return_inverse=True)
     credited = [crediting.by_name.get(each, (0,)) for each in distinct.tolist()]

@@ -49,7 +49,7 @@ class Unknowns:
         return settled_versions(self._article_ids)
 
     @cached_property
-    def _published(self) -> dict[int, Publication]:
+    def published(self) -> dict[int, Publication]:
         return publications(self._article_ids)
 
     @cached_property
@@ -73,7 +73,7 @@ class Unknowns:
     def _undeclared(self, article: int, status: str) -> str:
         answers, differing = self.answers[article], self.answers.disputed.get(article, {})
         if status not in answers and status not in differing:
-            published = self._published.get(article)
+            published = self.published.get(article)
             covered = published and (published.covers_authors or status == asked.FUNDING_STATUS)
             return "" if covered else NO_STATEMENT
         given = set(differing.get(status) or [answers[status]])

@@ -8,11 +8,10 @@ from django.http import HttpResponseBase
 from django.shortcuts import render
 from django.utils.http import urlencode
 
-from analysis.queries.families import Counting
+from analysis.queries.definitions import EVERY_TIE, definition_named, definitions_in_use
+from analysis.queries.families import Counting, has_families
 from analysis.queries.selection import SUBJECTS, Codes, Selected, Selection
 from curation.errors import Refused
-from curation.formats.problems import counted
-from curation.queries.exports import EXPORTS
 from curation.views.access import SignedInRequest, View
 from curation.views.parameters import number, text
 
@@ -61,6 +60,7 @@ def select(request: SignedInRequest, article_ids: Collection[int] | None = None)
         relationships=_choices(request, "relationship", codes.relationships, "relationship type"),
         types=_choices(request, "type", codes.types, "organisation type"),
         roll_up=_choice(request, "roll_up", Counting.values, "way to roll up to"),
+        definition=definition_named(text(request, "definition")),
     )
     return Selected(selection, article_ids)
 
@@ -68,6 +68,7 @@ def select(request: SignedInRequest, article_ids: Collection[int] | None = None)
 def query_of(selection: Selection, **others: Any) -> str:
     """A query string for the selection. `others` add to it, or replace its parameters."""
     parameters = {
+        "definition": selection.definition.key,
         "from": selection.first_year,
         "to": selection.last_year,
         "journal": selection.journal,
@@ -79,16 +80,9 @@ def query_of(selection: Selection, **others: Any) -> str:
     return "?" + urlencode({name: value for name, value in (parameters | others).items() if value}, doseq=True)
 
 
-def caveats(selected: Selected) -> list[str]:
-    found = EXPORTS["network"].caveats()
-    if selected.undated:
-        found.append(f"The filter on the year leaves out {counted(selected.undated, 'article')} without one.")
-    return found
-
-
 def note_for_download(selected: Selected) -> str:
     """A figure that leaves its page must still say what it shows and what it lacks."""
-    return " ".join(filter(None, [selected.description, *caveats(selected)]))
+    return " ".join(filter(None, [selected.description, *selected.caveats()]))
 
 
 def filter_context(selected: Selected) -> dict[str, Any]:
@@ -97,8 +91,10 @@ def filter_context(selected: Selected) -> dict[str, Any]:
         "selected": selected,
         "selection": selection,
         "query": query_of(selection),
-        "caveats": caveats(selected),
+        "caveats": selected.caveats(),
         "subjects": SUBJECTS,
+        "definitions": {each.key: each for each in (EVERY_TIE, *definitions_in_use(), selection.definition)}.values(),
+        "countings": Counting.choices if selection.roll_up or has_families() else (),
         # Those asked for too, or the form would show no filter while one applies.
         "years": sorted({*selected.years(), *filter(None, [selection.first_year, selection.last_year])}),
         "journals": list(dict.fromkeys(filter(None, [*selected.journals(), selection.journal]))),

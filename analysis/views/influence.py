@@ -10,8 +10,10 @@ from django_htmx.http import HttpResponseClientRedirect
 from analysis.actions.influence import DEFAULTS, KIND, Settings, start
 from analysis.models import NULL_MODELS, Efficiency, InfluenceRun
 from analysis.queries import influence as stored
+from analysis.queries.definitions import EVERY_TIE, definitions_in_use
 from analysis.queries.engagements import lacking_h_index, lacking_sheet, read_pools, what_to_load
-from analysis.queries.ties import publications
+from analysis.queries.families import Counting, has_families
+from analysis.queries.scope import Scope
 from analysis.views.influence_charts import CHARTS
 from curation import jobs
 from curation.errors import Refused
@@ -49,25 +51,32 @@ def influence(request: SignedInRequest) -> HttpResponse:
     # Asked first: a job that ends in between then costs one more poll, where its result would otherwise be missed.
     context = _activity()
     run = _run(number(request.GET["run"])) if "run" in request.GET else stored.latest_run()
-    published = publications()
+    scope = Scope()
+    initial = DEFAULTS
+    if run:
+        initial = {name: getattr(run, name) for name in DEFAULTS}
+        initial |= {"roll_up": stored.counting_of(run), "definition": run.definition.get("key", "")}
     last = Job.objects.filter(kind=KIND).defer("log").order_by("pk").last()
     context |= {
         "run": run,
-        "advice": what_to_load(published),
+        "advice": what_to_load(scope.published),
         "has_investigators": has_investigators(),
-        "form": Settings(initial={name: getattr(run, name) for name in DEFAULTS} if run else DEFAULTS),
+        "form": Settings(initial=initial),
+        "definitions": [each for each in definitions_in_use() if each.subjects != each.Subjects.STUDIES],
+        "countings": Counting.choices if has_families() else (),
         "stopped": last if last and last.state in (Job.State.FAILED, Job.State.CANCELLED) else None,
     }
     if run:
         drawn = CHARTS if run.efficiencies.exists() else {}
         context |= {
-            "changes": stored.changes_since(run, published),
+            "changes": stored.changes_since(run, scope.closed),
+            "meaning": stored.meaning_of(run),
             "null_models": NULL_MODELS.values(),
             "types": _type_rows(run),
             "leading": stored.efficiencies(run).order_by("degree_p", "semi_p", "-engagements", "year", "name")[:10],
             "tested": stored.efficiencies(run).count(),
             "charts": [(title, reverse("influence_chart", args=[run.pk, key])) for key, (title, _) in drawn.items()],
-            "runs": list(stored.published_runs().only("created_at", "seed", "graphs", "minimum")[:20]),
+            "runs": list(stored.published_runs().only("created_at", "seed", "graphs", "minimum", "definition")[:20]),
         }
     return render(request, "influence/result.html", context)
 
@@ -116,6 +125,7 @@ def organisations(request: SignedInRequest, run_id: int) -> HttpResponse:
         "null_models": NULL_MODELS.values(),
         "type_keys": sorted(run.efficiencies.exclude(broad_type="").values_list("broad_type", flat=True).distinct()),
         "orders": ORDERS,
+        "meaning": stored.meaning_of(run),
     }
     return render(request, "influence/organisations.html", context)
 
@@ -137,7 +147,7 @@ def authors(request: SignedInRequest, row_id: int) -> HttpResponse:
 
 @needs(Role.CURATOR)
 def coverage(request: SignedInRequest) -> HttpResponse:
-    published = publications()
+    published = Scope().for_authors(EVERY_TIE)
     years, wanted = read_pools(published, "investigators" in request.GET), number(request.GET.get("year"))
     lacking = [row for row in lacking_h_index(years) if wanted in (0, row[2])]
     context = {
@@ -172,7 +182,7 @@ def download(request: SignedInRequest, run_id: int, what: str, extension: str) -
 def download_lacking(request: SignedInRequest, extension: str) -> HttpResponseBase:
     if extension not in FORMATS:
         raise Http404
-    sheet = lacking_sheet(read_pools(publications(), "investigators" in request.GET))
+    sheet = lacking_sheet(read_pools(Scope().for_authors(EVERY_TIE), "investigators" in request.GET))
     return send_sheet(request, sheet, FORMATS[extension], f"missing-h-indices.{extension}")
 
 

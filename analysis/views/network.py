@@ -130,7 +130,11 @@ def download(request: SignedInRequest, extension: str) -> HttpResponseBase:
     if (format_ := EXPORTS["network"].formats.get(extension)) is None:
         raise Http404
     part = Part(request)
-    name = file_name("network", extension, EXPORTS["network"].caveats())
+    name = file_name(
+        "-".join(filter(None, ["network", part.selected.selection.definition.key])),
+        extension,
+        EXPORTS["network"].caveats(),
+    )
     return send_sheet(request, graph_of(part.network, part.positions, part.description), format_, name)
 
 
@@ -150,14 +154,20 @@ def author(request: SignedInRequest) -> HttpResponse:
     own = ties.where(ties.author == part.network.author_number(identifier))
     tied, counts = np.unique(own.article[np.unique(own.tie, return_index=True)[1]], return_counts=True)
     tie_counts = dict(zip(tied.tolist(), counts.tolist(), strict=True))
+    told = part.selected.known("authors")
     articles = [
-        (each.article, publication(each.article.fields), tie_counts.get(each.article_id, 0), each.investigator)
+        (
+            each.article,
+            publication(each.article.fields),
+            tie_counts.get(each.article_id, 0 if each.article_id in told else None),
+            each.investigator,
+        )
         for each in part.lines
     ]
     context = {
         "names": list(dict.fromkeys(line.name for line in part.lines if line.name)) or [identifier],
         "articles": page_of(request, articles, ARTICLES_A_PAGE, "articles"),
-        "closed": sum(line.article.status != Article.Status.OPEN for line in part.lines),
+        "closed": sum(line.article_id in told for line in part.lines),
         "tied": len(tied),
         "only_investigator": all(line.investigator for line in part.lines),
     }

@@ -66,12 +66,12 @@ def _label(text: str) -> str:
 
 def _leading(axes: "Axes", figures: Overview) -> None:
     leaders = figures.leaders[::-1]
-    places, alone = range(len(leaders)), [min(each.name_articles, each.articles.part) for each in leaders]
+    places, alone = range(len(leaders)), [min(each.name_articles, each.articles) for each in leaders]
     axes.barh(places, alone, label="Its commonest name alone")
-    gains = [each.articles.part - own for each, own in zip(leaders, alone, strict=True)]
+    gains = [each.articles - own for each, own in zip(leaders, alone, strict=True)]
     axes.bar_label(
         axes.barh(places, gains, left=alone, label="Added by merging its other names"),
-        [f"{each.articles.part:,}" for each in leaders],
+        [f"{each.articles:,}" for each in leaders],
         padding=3,
     )
     axes.set_yticks(places, [_label(each.organisation.name) for each in leaders])
@@ -100,7 +100,7 @@ def _trend(axes: "Axes", figures: Overview) -> None:
         "Authors with a tie": {year: each.authors for year, each in dated.items()},
     }
     # Under a filter on the subject, the first line repeats the second, or else the last two are zero.
-    shown = {"": slice(3), "authors": slice(1, 3), "studies": slice(1)}[figures.selected.selection.subject]
+    shown = {"": slice(3), "authors": slice(1, 3), "studies": slice(1)}[figures.selected.subject]
     _lines(axes, dict(list(series.items())[shown]), "% of the year’s articles, or authors")
 
 

@@ -148,7 +148,7 @@ def _awaits_recluster() -> str:
 
 class Export(NamedTuple):
     description: str
-    sheet: Callable[[], Sheet]
+    sheet: Callable[..., Sheet]
     # Each says what the export now lacks, or nothing.
     checks: Sequence[Callable[[], str]] = ()
     formats: dict[str, Format] = FORMATS
@@ -164,9 +164,10 @@ EXPORTS = {
         [provisional, without_statement, _awaits_recluster],
     ),
     "network": Export(
-        "An edge for each author or study and each organisation that it is tied to, weighted by articles.",
+        "An edge for each author or study and each organisation that it is tied to, weighted by articles. "
+        "It counts any tie, and leaves out excluded articles. The Network page exports other definitions.",
         # By dotted path, since the analysis app builds on this one.
-        lambda: import_string("analysis.queries.network_export.whole_network")(),
+        lambda **counting: import_string("analysis.queries.network_export.whole_network")(**counting),
         [provisional, without_statement, _awaits_recluster],
         FORMATS | GRAPH_FORMATS,
     ),

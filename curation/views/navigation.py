@@ -60,6 +60,7 @@ MENUS = {
     ],
     "Study": [
         Section("Codebook", "codebook", Role.CODER, "b"),
+        Section("Definitions of a tie", "definitions", Role.CODER),
         Section("Join authors", "join_authors", Role.CURATOR),
         Section("Load", "upload", Role.ADMIN, "l"),
         Section("Load a registry", "load_registry", Role.ADMIN),

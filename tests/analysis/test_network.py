@@ -165,7 +165,10 @@ def test_an_author_of_an_open_article_shows_no_tie(client, study):
 def test_the_downloaded_drawing_is_well_formed_and_says_what_it_lacks(client, study):
     svg = ElementTree.fromstring(client.get("/network/drawing.svg", {"from": 2016, "q": "moller"}).content)
     words = " ".join(svg.itertext())
-    assert "that match “moller”. Only: from 2016. Provisional" in words and "Møller & <Søn>" in words
+    assert (
+        "that match “moller”. Definition: Any tie, of an author or the study. Only: from 2016. Provisional" in words
+        and "Møller & <Søn>" in words
+    )
 
 
 def test_a_coder_sees_the_network_but_cannot_export_it(client, study, coder):

@@ -49,7 +49,7 @@ def test_each_figure_can_be_counted_again_from_the_exports(tmp_path, db, seed):
     assert figures.shares["author_tie"] == Share(count(of_authors, "article_id"), 25)
     assert figures.shares["study_tie"] == Share(count(ties, "article_id", author_id=""), 25)
     assert figures.shares["authors"] == Share(count(ties, "author_id"), count(listed, "author_id"))
-    assert {each.organisation.name: (each.articles.part, each.authors) for each in figures.leaders} == {
+    assert {each.organisation.name: (each.articles, each.authors) for each in figures.leaders} == {
         name: (count(ties, "article_id", organisation=name), count(ties, "author_id", organisation=name))
         for name in list(TYPES)[:3]
     }
@@ -82,7 +82,7 @@ def test_merging_moves_an_organisation_up_the_ranking(tmp_path, client, coder):
     assert Overview(Selected(Selection())).merging["moved"] == 0
     clusters.merge(by(coder), seen("Zorvane"), [cluster("ZV Labs").version])
     leaders = Overview(Selected(Selection())).leaders
-    assert [(each.name, each.rank, each.articles.part, each.name_rank, each.name_articles) for each in leaders] == [
+    assert [(each.name, each.rank, each.articles, each.name_rank, each.name_articles) for each in leaders] == [
         ("Zorvane", 1, 5, 2, 3),
         ("Quillotex", 2, 4, 1, 4),
     ]

@@ -20,8 +20,8 @@ def study(db, tmp_path):
     load(tmp_path, "article_id,year\nA,2020\nB,2020\nC,2020\n", "author_id,year,h_index\nAsh,2020,9\n")
 
 
-def add_registry(folder):
-    load_registry(folder, f"{REGISTRY}r:7,{OFFICE},,,government,FR,r:3,,\n")
+def add_registry(folder, parent="Remedy Institutes"):
+    load_registry(folder, f"{REGISTRY.replace('Ministry of Remedies', parent)}r:7,{OFFICE},,,government,FR,r:3,,\n")
 
 
 def edges(client, **query):
@@ -44,9 +44,9 @@ def test_siblings_count_as_their_parent_and_a_joint_name_once(study, tmp_path, c
     clusters.mark_name(by(curator), name(JOINT).pk, "", "joint", [name(AGENCY).pk, name(OFFICE).pk])
     client = client_of(curator)
     assert edges(client) == {AGENCY: ("r:2", 3, 3), OFFICE: ("r:7", 2, 2), ZORVANE: ("r:1", 1, 1)}
-    assert edges(client, roll_up="parents") == {"Ministry of Remedies": ("r:3", 3, 4), ZORVANE: ("r:1", 1, 1)}
+    assert edges(client, roll_up="parents") == {"Remedy Institutes": ("r:3", 3, 4), ZORVANE: ("r:1", 1, 1)}
     overview = client.get("/overview/?roll_up=parents").text
-    assert "Ministry of Remedies" in overview and OFFICE not in overview and "rolled up" in overview
+    assert "Remedy Institutes" in overview and OFFICE not in overview and "rolled up" in overview
     edge = client.get("/network/edge/", {"roll_up": "parents", "organisation": cluster(OFFICE).pk, "author": "Ash"})
     assert edge.context["tie_count"] == 4 and "Rolled up to it" in edge.text
     assert client.get("/network/?roll_up=cousins").status_code == 400
@@ -56,7 +56,7 @@ def test_a_rare_spelling_of_the_parent_does_not_name_the_family(study, tmp_path,
     load_codings(tmp_path, [("D", "ana", "Pellucarn")])
     add_registry(tmp_path)
     link(curator, "Pellucarn", "r:3")
-    assert edges(client_of(curator), roll_up="parents")["Ministry of Remedies"] == ("r:3", 3, 4)
+    assert edges(client_of(curator), roll_up="parents")["Remedy Institutes"] == ("r:3", 3, 4)
 
 
 def test_influence_rolls_up_only_with_a_registry(study, tmp_path):
@@ -66,4 +66,4 @@ def test_influence_rolls_up_only_with_a_registry(study, tmp_path):
     add_registry(tmp_path)
     coi(*options)
     run = InfluenceRun.objects.get()
-    assert run.roll_up and {row.name for row in run.efficiencies.all()} == {"Ministry of Remedies", ZORVANE}
+    assert run.roll_up and {row.name for row in run.efficiencies.all()} == {"Remedy Institutes", ZORVANE}

@@ -3,11 +3,13 @@ from pathlib import Path
 from typing import Any
 
 from analysis.actions.influence import DEFAULTS, KIND, Settings, analyse, checked
-from analysis.queries.influence import organisation_sheet, published_runs, type_sheet
+from analysis.queries.families import counting_named
+from analysis.queries.influence import meaning_of, organisation_sheet, published_runs, type_sheet
 from curation.errors import Refused
 from curation.formats.output import format_for, write_file
 from curation.jobs import run_now
 from curation.management.base import StudyCommand
+from curation.management.counting import add_counting_arguments
 
 
 class Command(StudyCommand):
@@ -16,7 +18,7 @@ class Command(StudyCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--out", type=Path, metavar="FILE", help="a row for each null model, year and organisation")
         parser.add_argument("--types-out", type=Path, metavar="FILE", help="the same for each organisation type")
-        parser.add_argument("--roll-up", action="store_true", help="count organisations with their registry parents")
+        add_counting_arguments(parser)
         parser.add_argument("--investigators", action="store_true", help="put accepted investigators in the pools too")
         for name in ("graphs", "minimum", "seed"):
             about = f"{str(Settings.base_fields[name].label).lower()} (default %(default)s)"
@@ -29,8 +31,10 @@ class Command(StudyCommand):
         outputs.pop(None, None)
         for path in outputs:
             format_for(path)
-        job = run_now(KIND, analyse, None, checked(options))
+        job = run_now(KIND, analyse, None, checked(options | {"roll_up": counting_named(options["roll_up"])}))
         run = published_runs().get(pk=job.result["influence_run"])
         for path, sheet in outputs.items():
             write_file(path, sheet(run))
-        self.stdout.write("\n".join([job.outcome, *(f"Wrote {path}." for path in outputs), *run.caveats]))
+        self.stdout.write(
+            "\n".join([job.outcome, meaning_of(run), *(f"Wrote {path}." for path in outputs), *run.caveats])
+        )
