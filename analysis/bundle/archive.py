@@ -14,6 +14,7 @@ from analysis.bundle.methods import methods
 from analysis.bundle.provenance import provenance
 from analysis.bundle.pseudonyms import Pseudonyms
 from analysis.bundle.results import Results
+from analysis.queries.table_exports import Described
 from curation.formats.output import FORMATS, Sheet
 from curation.models import Study
 from curation.queries.exports import EXPORTS
@@ -48,17 +49,20 @@ def write_bundle(file: IO[bytes]) -> list[str]:
     with snapshot(), ZipFile(file, "w") as zipped:
         archive, results, pseudonyms = _Archive(zipped), Results(Study.get()), Pseudonyms()
         headers: dict[str, Sequence[str]] = {}
+        described: dict[str, dict[str, str]] = {}
 
         def add_table(table: str, sheet: Sheet) -> None:
             hidden = pseudonyms.hide(table, sheet)
             headers[table] = hidden.header
+            if isinstance(sheet, Described):
+                described[table] = {name: column.meaning for name, column in sheet.columns.items()}
             archive.add(f"{table}.csv", FORMATS["csv"].write(hidden))
 
         for table, export in EXPORTS.items():
             add_table(table, export.sheet())
         for table, sheet in results.sheets().items():
             add_table(table, sheet)
-        archive.add("data_dictionary.csv", FORMATS["csv"].write(data_dictionary(headers)))
+        archive.add("data_dictionary.csv", FORMATS["csv"].write(data_dictionary(headers, described)))
         archive.add_json("settings.json", provenance(results))
         if run := results.study.grouping:
             archive.add_json("linker.json", run.linker.model if run.linker else json.loads(MODEL_FILE.read_bytes()))

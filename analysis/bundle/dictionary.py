@@ -19,10 +19,11 @@ def row_of(table: str) -> str:
     return _meanings().get(table, {}).get("_", "")
 
 
-def data_dictionary(headers: Mapping[str, Sequence[str]]) -> Sheet:
+def data_dictionary(headers: Mapping[str, Sequence[str]], described: Mapping[str, dict[str, str]]) -> Sheet:
+    """`described` has the meanings of the tables whose columns follow from the study."""
     rows = []
     for table, header in headers.items():
-        meanings = _meanings()["shared"] | _meanings().get(table, {})
+        meanings = _meanings()["shared"] | _meanings().get(table, {}) | described.get(table, {})
         if table in ("articles", "authors"):
             # A loaded column may share a heading with one of ours, such as "type".
             meanings = {

@@ -9,6 +9,7 @@ from itertools import groupby
 from django.db.models import Q
 from django.utils.crypto import salted_hmac
 
+from analysis.queries.table_exports import Described
 from curation.formats.layouts import ARTICLE_FIELDS, AUTHOR_FIELDS
 from curation.formats.output import Cell, Sheet
 from curation.models import Coding, Decision, User
@@ -42,6 +43,8 @@ class Pseudonyms:
     def hide(self, table: str, sheet: Sheet) -> Sheet:
         """The sheet with people replaced, and without the loaded columns that might name them."""
         header, rows, ours = sheet.header, sheet.rows, OWN_COLUMNS.get(table, sheet.header)
+        if isinstance(sheet, Described):
+            ours = [name for name, column in sheet.columns.items() if not column.is_free]
         is_coding = table in ("codings", "consensus")
         if loaded := [place for place, column in enumerate(header) if column not in ours]:
             listed = list(rows)
@@ -50,7 +53,9 @@ class Pseudonyms:
             kept = [place for place in range(len(header)) if place not in dropped]
             header, rows = [header[place] for place in kept], ([row[place] for place in kept] for row in listed)
             self.left_out |= {table: len(dropped)} if dropped else {}
-        if people := [place for place, column in enumerate(header) if column in PEOPLE_COLUMNS and column in ours]:
+        people = [place for place, column in enumerate(header) if column in PEOPLE_COLUMNS and column in ours]
+        # A study may call a question "user".
+        if people and not isinstance(sheet, Described):
             rows = self._replaced(rows, header, people)
         return Sheet(header, _by_pseudonym(rows, header.index("relationship")) if is_coding else rows)
 

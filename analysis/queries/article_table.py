@@ -9,12 +9,13 @@ from django.db.models import Count
 
 from analysis.models import TieDefinition
 from analysis.queries.definitions import definitions_in_use
-from analysis.queries.tie_counts import ENDINGS, TieCounts, TieReader
+from analysis.queries.tie_counts import ENDINGS, TieCounts, TieReader, predicted_ties
 from analysis.queries.ties import AT_ONCE, Ties, publication
 from analysis.queries.unknowns import EXCLUDED, NO_STATEMENT, NOT_CODED, OPTIONAL, Unknowns
 from analysis.stats.counting import Ids
 from analysis.stats.frame import Column, Frame
 from analysis.stats.variables import LONGEST_NAME, Value, one_line, typed
+from curation.formats.layouts import ARTICLE_FIELDS, AUTHOR_FIELDS
 from curation.models import Article, Author, Question
 from curation.models.articles import LONG_FIELDS
 from curation.models.questions import INTERESTS_STATUS, OUTSIDE_TEXT
@@ -22,13 +23,16 @@ from curation.queries.coding_exports import field_names
 from curation.queries.elsewhere import pointing_elsewhere
 
 ID, FLOW, CODING, MAYBE_ELSEWHERE, AUTHORS = "article_id", "flow", "coding_status", "maybe_elsewhere", "n_authors"
-ANALYSED, NOT_RECORDED = "analysed", "not recorded"
-WHY, TIED_AUTHORS = "_unknown", "_authors"
+ANALYSED, NOT_RECORDED, UNTYPED = "analysed", "not recorded", "organisation has no type"
+WHY, TIED_AUTHORS, PREDICTED = "_unknown", "_authors", "_pred"
 LOADED = "As loaded with the study's files, under the heading “{}”"
 # What Stata keeps in an ordinary string. A field with more is running text, and no variable.
 LONGEST_FIELD = 2045
 _IDENTIFYING = {"title", "doi", "pmid", "pmcid", "accession"}
-_REASONS = "not coded, excluded, no statement, not stated, held elsewhere, disputed (whether it was stated)"
+_REASONS = (
+    "not coded, excluded, no statement, not stated, held elsewhere, disputed (whether it was stated), "
+    f"{UNTYPED}, or coded before it existed (a type or question that the definition names)"
+)
 
 
 class Variable(NamedTuple):
@@ -42,6 +46,7 @@ class Variable(NamedTuple):
     # A choice question's labels, in its order.
     choices: dict[str, str] = {}
     definition: TieDefinition | None = None
+    question: str = ""
 
 
 TIES, ANSWERS, FIELDS = "Ties", "Answers", "Fields"
@@ -57,7 +62,8 @@ def loaded_columns(rows: Sequence[dict[str, str]]) -> Iterator[tuple[str, Column
         for spelling in sorted(each for each in spellings if each.casefold() == heading.casefold()):
             texts = [text or fields.get(spelling) for text, fields in zip(texts, rows, strict=True)]
         if max(map(len, filter(None, texts)), default=0) <= LONGEST_FIELD:
-            yield heading, Column(LOADED.format(heading), partial(typed, texts), is_free=True)
+            is_free = heading not in ARTICLE_FIELDS + AUTHOR_FIELDS
+            yield heading, Column(LOADED.format(heading), partial(typed, texts), is_free=is_free)
 
 
 class ArticleTable(Frame):
@@ -72,13 +78,18 @@ class ArticleTable(Frame):
             self._identifiers.append(identifier)
             self._statuses.append(status)
             dated = publication(fields)
-            kept = {heading: text for heading, text in fields.items() if heading == "title" or heading not in LONG_FIELDS}
+            kept = {
+                heading: text for heading, text in fields.items() if heading == "title" or heading not in LONG_FIELDS
+            }
             self._fields.append(kept | {"year": str(dated.year)} if dated.year else kept | _no_year(kept))
             if status != Article.Status.OPEN:
                 published[pk] = dated
         super().__init__(len(self.ids))
         self.unknowns, self.definitions = Unknowns(), definitions_in_use()
-        self.reader = TieReader(published, Article.Status.DISPUTED in self._statuses)
+        disputed = [
+            pk for pk, status in zip(self.ids, self._statuses, strict=True) if status == Article.Status.DISPUTED
+        ]
+        self.reader = TieReader(published, disputed)
         self.variables: dict[str, Variable] = {}
 
         # Names are claimed from the most lasting to the least, so that a loaded heading never displaces one of ours.
@@ -127,7 +138,8 @@ class ArticleTable(Frame):
         return [int(pk in found) if pk in answers else None for pk in self.ids]
 
     def unknown_ties(self, definition: TieDefinition, subjects: str = "") -> dict[int, str]:
-        return self._uncoded | self.unknowns.of_ties(definition, subjects)
+        untyped = dict.fromkeys(self.reader.awaiting_types(definition), UNTYPED)
+        return untyped | self._uncoded | self.unknowns.of_ties(definition, subjects)
 
     def rows_of(self, article_ids: Ids) -> Ids:
         return np.searchsorted(self.ids, article_ids)
@@ -137,7 +149,7 @@ class ArticleTable(Frame):
             return self.rows_of(ties.article), np.arange(len(ties))
 
         why = Column(
-            f"Why {definition.key} is blank: {_REASONS}, or coded before it existed (a type or question that it names)",
+            f"Why {definition.key} is blank: {_REASONS}",
             lambda: list(map(self.unknown_ties(definition).get, self.ids)),
         )
         known = cache(lambda: np.array([reason is None for reason in why.values], bool))
@@ -146,6 +158,9 @@ class ArticleTable(Frame):
         if definition.subjects != TieDefinition.Subjects.STUDIES:
             authors = partial(counts.distinct, lambda ties: np.where(ties.of_authors, ties.author, -1))
             columns[TIED_AUTHORS] = Column(f"Authors with a tie that meets “{definition.name}”", authors)
+        if definition.types:
+            meaning = f"Ties in {definition.key} whose organisation's type was predicted, and set by nobody"
+            columns[PREDICTED] = Column(meaning, partial(counts.distinct, predicted_ties))
         name = self.names.claim(definition.key, DEFINITION_ENDINGS)
         self.columns |= {name + ending: column for ending, column in (columns | {WHY: why}).items()}
         self.variables[name] = Variable(name, definition.name, TIES, name + WHY, definition=definition)
@@ -160,7 +175,10 @@ class ArticleTable(Frame):
             if question.form == Question.Form.NUMBER:
                 return [None if text is None else float(text) if "." in text else int(text) for text in given]
             disputed = {pk for pk, own in answers.disputed.items() if key in own}
-            return [one_line(text) if text and pk not in disputed else None for pk, text in zip(self.ids, given, strict=True)]
+            return [
+                one_line(text) if text and pk not in disputed else None
+                for pk, text in zip(self.ids, given, strict=True)
+            ]
 
         def reasons() -> Sequence[Value]:
             found = self.unknowns.of_answers(question)
@@ -178,7 +196,7 @@ class ArticleTable(Frame):
             meaning += NOT_RECORDED if is_default else "excluded, coded before it existed, not asked or not answered"
             why = self.add(name[: LONGEST_NAME - len(WHY)] + WHY, Column(meaning, reasons))
         if not (is_text and question.asked_if):
-            self.variables[name] = Variable(name, question.label, ANSWERS, why, choices)
+            self.variables[name] = Variable(name, question.label, ANSWERS, why, choices, question=key)
 
     def _add_field(self, heading: str, column: Column) -> str:
         name = self.add(heading, column)
@@ -188,7 +206,7 @@ class ArticleTable(Frame):
 
 
 # All are kept free, so that no name changes when the study gains families.
-DEFINITION_ENDINGS = [*{ending for endings in ENDINGS.values() for ending in endings}, WHY, TIED_AUTHORS]
+DEFINITION_ENDINGS = [*{ending for endings in ENDINGS.values() for ending in endings}, WHY, TIED_AUTHORS, PREDICTED]
 
 
 def _no_year(fields: dict[str, str]) -> dict[str, str]:

@@ -44,9 +44,13 @@ class AuthorTable(Frame):
 
         meaning = "The author's identifier; for joined authors, the one that results use"
         self.add("author_id", Column(meaning, lambda: list(map(one_line, self._rows))))
-        self.add("author_name", Column("Their name in their first article", lambda: [one_line(n) or None for n in names]))
+        self.add(
+            "author_name", Column("Their name in their first article", lambda: [one_line(n) or None for n in names])
+        )
         analysed = articles.columns[FLOW].passes(IS, [ANALYSED])
-        self.add("n_articles", Column("Their articles in the study", partial(self._count, np.ones(articles.size, bool))))
+        self.add(
+            "n_articles", Column("Their articles in the study", partial(self._count, np.ones(articles.size, bool)))
+        )
         self.add("n_analysed", Column("Those that are coded and not excluded", partial(self._count, analysed)))
         for definition in articles.definitions:
             self._add_counts(definition)

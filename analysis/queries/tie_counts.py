@@ -1,6 +1,7 @@
 """The columns that a definition of a tie gives a table, whether its rows are articles or authors."""
 
 from collections.abc import Callable, Iterator
+from copy import copy
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from analysis.queries.families import Counting, Families, has_families
 from analysis.queries.ties import Publication, Ties, read_ties
 from analysis.stats.counting import Ids, distinct_pairs
 from analysis.stats.frame import Column, Mask
+from curation.models import Cluster
+from curation.queries.clusters import live_clusters
 
 
 class Endings(NamedTuple):
@@ -32,19 +35,37 @@ ENDINGS: dict[str, Endings] = {
 class TieReader:
     """Reads the study's ties at most once for each way of counting and each bound."""
 
-    def __init__(self, published: dict[int, Publication], has_disputes: bool) -> None:
+    def __init__(self, published: dict[int, Publication], disputed: list[int]) -> None:
         families = cache(Families.current)
         self.countings = list(ENDINGS) if has_families() else [Counting.AS_NAMED]
-        self._has_disputes = has_disputes
+        self._disputed = disputed
         self._read = cache(lambda counting, either: read_ties(published, families(counting), either))
         self._met = cache(self._meeting)
 
     def meeting(self, definition: TieDefinition, counting: str, upper: bool) -> Ties:
-        return self._met(definition, counting, upper and self._has_disputes)
+        return self._met(definition, counting, upper and bool(self._disputed))
 
     def _meeting(self, definition: TieDefinition, counting: str, either: bool) -> Ties:
         ties = self._read(counting, either)
-        return ties.where(meets(ties, definition))
+        met = meets(ties, definition)
+        if either and definition.conditions:
+            # The coders may differ on an answer about the whole article.
+            met |= meets(ties, definition, possibly=True) & np.isin(ties.article, self._disputed)
+        return ties.where(met)
+
+    def awaiting_types(self, definition: TieDefinition) -> list[int]:
+        """The articles with a tie that may meet the definition, once a recluster or a person types its organisation."""
+        if not definition.types or not (untyped := list(live_clusters().filter(type="").values_list("id", flat=True))):
+            return []
+        of_any_type, ties = copy(definition), self._read(Counting.AS_NAMED, bool(self._disputed))
+        of_any_type.types = []
+        return ties.article[meets(ties, of_any_type) & np.isin(ties.cluster, untyped)].tolist()
+
+
+def predicted_ties(ties: Ties) -> Ids:
+    """Each tie's number, or -1 unless its organisation's type is only predicted."""
+    predicted = live_clusters().filter(type_source=Cluster.TypeSource.PREDICTED).values_list("id", flat=True)
+    return np.where(np.isin(ties.cluster, list(predicted)), ties.tie, -1)
 
 
 class TieCounts(NamedTuple):

@@ -78,7 +78,7 @@ HEADINGS: Spellings = {**dict.fromkeys(_TELLING, ()), **_JOINS, **_H_INDEX, **SP
 ARTICLE_FIELDS = ("year", "journal", "title", "abstract", "doi", "pmid", "pmcid")
 AUTHOR_FIELDS = ("affiliation", "orcid")
 # Exported results name articles too, but are not about them.
-_RESULT_COLUMNS = {"namea", "cluster", "decision", "probability"}
+_RESULT_COLUMNS = {"namea", "cluster", "decision", "probability", "maybeelsewhere"}
 
 KINDS = (
     "articles",

@@ -12,6 +12,16 @@ LOCAL = "local:"
 INVESTIGATOR = "investigator"
 # The article's field that names the kind of file that its statement came from, and how that ends if it was all funding.
 SOURCE, FUNDING_ONLY = "statement_source", ", funding only"
+# The fields that hold running text or lists, with their labels.
+LONG_FIELDS = {
+    "title": "Title",
+    "other_statement": "A different statement, from a file loaded later",
+    "abstract": "Abstract",
+    "grants": "Grants",
+    "collective_names": "Group authors",
+    "investigators": "Investigators, as the publisher lists them",
+    "affiliations": "Affiliations",
+}
 
 
 class Article(Staged):

@@ -16,7 +16,7 @@ from curation.queries.coding_exports import codings, consensus, field_cells, fie
 from curation.queries.crediting import Crediting
 from curation.queries.gold import gold_sheet, unfinished_left_out
 from curation.queries.persons import Persons, joins_sheet
-from curation.queries.provisional import article_statuses, provisional, without_statement
+from curation.queries.provisional import PROVISIONAL, article_statuses, provisional, without_statement
 from curation.queries.settled import settled_ties
 from curation.queries.terms import terms_sheet
 from curation.queries.visible import visible_names
@@ -157,7 +157,27 @@ class Export(NamedTuple):
         return [caveat for check in self.checks if (caveat := check())]
 
 
+def _counts_provisional() -> str:
+    statuses = article_statuses()
+    waiting, disputed = (statuses.get(each) for each in (Article.Status.OPEN, Article.Status.DISPUTED))
+    parts = [
+        waiting and f"nothing is counted in {counted(waiting, 'open article')}",
+        disputed and f"only what both coders gave is counted in {counted(disputed, 'disputed article')}",
+    ]
+    return f"{PROVISIONAL} {', and '.join(filter(None, parts))}." if waiting or disputed else ""
+
+
 EXPORTS = {
+    "article_table": Export(
+        "A row for each article, for R, Stata or Excel: fields, answers, and a count for each definition of a tie.",
+        lambda: import_string("analysis.queries.table_exports.article_table")(),
+        [_counts_provisional, _awaits_recluster],
+    ),
+    "author_table": Export(
+        "A row for each author, with the same counts over their articles.",
+        lambda: import_string("analysis.queries.table_exports.author_table")(),
+        [_counts_provisional, _awaits_recluster],
+    ),
     "relations": Export(
         "The settled ties, each with its organisation, its basis and its coders.",
         relations,

@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import path
 
 from curation.models import Article, Decision, Role
+from curation.models.articles import LONG_FIELDS
 from curation.queries.article_filters import additions, answer_options, narrowed
 from curation.queries.history import history
 from curation.queries.investigators import sources
@@ -21,15 +22,6 @@ from curation.views.parameters import number, page_of, text
 from curation.views.send_back import send_form
 
 SENT_BACK = "sent"
-LONG_FIELDS = {
-    "title": "Title",
-    "other_statement": "A different statement, from a file loaded later",
-    "abstract": "Abstract",
-    "grants": "Grants",
-    "collective_names": "Group authors",
-    "investigators": "Investigators, as the publisher lists them",
-    "affiliations": "Affiliations",
-}
 
 
 def _listing(request: SignedInRequest, size: int) -> dict[str, object]:

@@ -52,6 +52,7 @@ MENUS = {
         Section("Thresholds", "thresholds", Role.CURATOR),
     ],
     "Results": [
+        Section("Results", "results", Role.CURATOR, "x"),
         Section("Overview", "overview", Role.CODER, "v"),
         Section("Network", "network", Role.CODER, "n"),
         Section("Influence", "influence", Role.CURATOR, "i"),
