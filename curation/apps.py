@@ -11,3 +11,4 @@ class CurationConfig(AppConfig):
         models.IntegerField.register_lookup(Among)
         models.ForeignObject.register_lookup(Among)
         models.CharField.register_lookup(AmongTexts)
+        models.TextField.register_lookup(AmongTexts)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from rest_framework.serializers import CharField, DictField, IntegerField, ListField, Serializer
+from rest_framework.serializers import BooleanField, CharField, DictField, IntegerField, ListField, Serializer
 
 from curation.actions import clusters, gold
 from curation.actions.adjudicate import adjudicate
@@ -11,6 +11,7 @@ from curation.actions.answer_doubts import accept_confident, answer_member, answ
 from curation.actions.audits import answer_audit
 from curation.actions.dyads import answer_dyad
 from curation.actions.entries import Entry
+from curation.actions.focus import answer_focus, match_maker
 from curation.actions.investigators import answer_investigators
 from curation.actions.meanings import assign_meaning
 from curation.actions.parents import set_parent
@@ -183,6 +184,23 @@ class Parent(Serializer):
     year = IntegerField(allow_null=True, default=None)
 
 
+class TermAnswer(Serializer):
+    term = _id()
+    focus = BooleanField()
+
+
+class Focus(Serializer):
+    article_id = _id()
+    version = CharField(max_length=60)
+    answers = TermAnswer(many=True)
+
+
+class MatchMaker(Serializer):
+    maker = CharField(max_length=1000)
+    was = IntegerField(min_value=0)
+    names = ListField(child=_id())
+
+
 class Undo(Serializer):
     decision_id = _id(required=False)
 
@@ -220,6 +238,8 @@ ACTIONS: dict[str, tuple[Callable[..., Decision], type[Serializer]]] = {
     "readjudicate": (send_for_adjudication, SendBack),
     "investigators": (answer_investigators, Investigators),
     "parent": (set_parent, Parent),
+    "focus": (answer_focus, Focus),
+    "maker": (match_maker, MatchMaker),
     "undo": (undo, Undo),
     "redo": (redo, Redo),
 }

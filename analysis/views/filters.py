@@ -43,7 +43,7 @@ def _choices(request: SignedInRequest, parameter: str, known: Collection[Any], n
     return [each for spelt, each in choices.items() if spelt in given]
 
 
-def _choice(request: SignedInRequest, parameter: str, known: Collection[str], noun: str) -> str:
+def choice(request: SignedInRequest, parameter: str, known: Collection[str], noun: str) -> str:
     chosen = _choices(request, parameter, known, noun)
     if len(chosen) > 1:
         raise Refused(f"Choose one {noun}.")
@@ -51,18 +51,21 @@ def _choice(request: SignedInRequest, parameter: str, known: Collection[str], no
 
 
 def select(request: SignedInRequest, article_ids: Collection[int] | None = None) -> Selected:
+    return Selected(selection_of(request), article_ids)
+
+
+def selection_of(request: SignedInRequest) -> Selection:
     codes, subject = Codes(), _choices(request, "subject", SUBJECTS, "kind of subject")
-    selection = Selection(
+    return Selection(
         first_year=_year(request, "from"),
         last_year=_year(request, "to"),
         journal=text(request, "journal"),
         subject=subject[0] if len(subject) == 1 else "",
         relationships=_choices(request, "relationship", codes.relationships, "relationship type"),
         types=_choices(request, "type", codes.types, "organisation type"),
-        roll_up=_choice(request, "roll_up", Counting.values, "way to roll up to"),
+        roll_up=choice(request, "roll_up", Counting.values, "way to roll up to"),
         definition=definition_named(text(request, "definition")),
     )
-    return Selected(selection, article_ids)
 
 
 def query_of(selection: Selection, **others: Any) -> str:

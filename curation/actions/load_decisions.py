@@ -38,6 +38,7 @@ _SHAPES: dict[str, list[set[str]]] = {
     Kind.TYPE: [{"about"}, {"bulk"}],
     Kind.LINK: [{"about"}],
     Kind.PARENT: [{"about"}, {"about", "credits"}],
+    Kind.MAKER: [{"credits"}],
     Kind.MARK: [{"about"}, {"about", "credits"}],
     Kind.ASSIGN: [{"about", "credits", "articles"}],
 }

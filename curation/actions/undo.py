@@ -4,6 +4,7 @@ from django.core.exceptions import PermissionDenied
 
 from curation.actions.adjudicate import use_consensus
 from curation.actions.decide import Gesture, decision_action, follow, record, store
+from curation.actions.focus import repeat_answers
 from curation.actions.gold import repeat_step
 from curation.actions.investigators import follow_undo, repeat_answer
 from curation.actions.send_back import repeat_request
@@ -70,6 +71,8 @@ def redo(study: Study, gesture: Gesture, decision_id: int) -> Decision:
     again = record(study, gesture, **{field: getattr(decision, field) for field in copied})
     if decision.kind == Kind.GOLD:
         repeat_step(decision, again)
+    if decision.kind == Kind.FOCUS:
+        repeat_answers(decision, again)
     if decision.kind in Decision.SENDING_BACK:
         repeat_request(study, decision, again)
     if decision.kind == Kind.INVESTIGATORS:

@@ -26,8 +26,8 @@ KEPT_FOR = timedelta(days=1)
 GONE = "These files are no longer here: they were loaded, discarded or left for over a day."
 
 
-def store_upload(user: User, files: Sequence[File]) -> Upload:
-    require_role(user, Role.ADMIN)
+def store_upload(user: User, files: Sequence[File], role: Role = Role.ADMIN) -> Upload:
+    require_role(user, role)
     if not files:
         raise Refused("Choose at least one file.")
     if sum(file.size for file in files) > limits.UPLOAD_BYTES:

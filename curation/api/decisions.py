@@ -121,7 +121,9 @@ def _route(action: str, function: Callable[..., Decision], fields: type[s.Serial
     attributes = {
         "__doc__": MEANINGS.get(action, function.__doc__),
         # Each action checks the role too. This one is for the reference, and to refuse before reading the body.
-        "role": Role.CURATOR if action.startswith(("gold", "recode", "readjudicate", "link", "parent")) else Role.CODER,
+        "role": Role.CURATOR
+        if action.startswith(("gold", "recode", "readjudicate", "link", "parent", "maker"))
+        else Role.CODER,
         "body": type(f"{title}Request", (Strict, GestureFields, fields), {}),
         "serializer_class": DecisionRow,
         "function": staticmethod(function),

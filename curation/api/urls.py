@@ -6,6 +6,7 @@ from curation.api import (
     codings,
     decisions,
     exports,
+    focus,
     gold,
     investigators,
     jobs,
@@ -15,7 +16,20 @@ from curation.api import (
     reference,
 )
 
-_SECTIONS = (reference, articles, codings, queues, investigators, decisions, clusters, gold, jobs, metrics, exports)
+_SECTIONS = (
+    reference,
+    articles,
+    codings,
+    queues,
+    investigators,
+    decisions,
+    clusters,
+    gold,
+    jobs,
+    metrics,
+    exports,
+    focus,
+)
 
 urlpatterns = [
     path("api/", include([route for section in _SECTIONS for route in section.routes])),

@@ -11,6 +11,7 @@ FUNCTIONS = {
     "retrain suggestions": "curation.actions.retrain_suggester.retrain_suggester",
     "reset suggestions": "curation.actions.retrain_suggester.use_shipped",
     "model coding": "curation.actions.model_coder.code_batch",
+    "retrain focus": "curation.actions.focus_rules.retrain_focus",
     "restore": "curation.actions.recluster.restore",
 }
 

@@ -16,6 +16,7 @@ from kombu.transport.sqlalchemy import Transport
 
 from curation.actions.uploads import delete_old_uploads
 from curation.jobs.follow_coding import recluster_if_due
+from curation.jobs.follow_focus import read_if_due
 from curation.jobs.presence import REPORT_SECONDS, report_alive, report_leaving
 from curation.jobs.queue import executions, send_next
 from curation.jobs.recovery import recover_stale_jobs
@@ -61,6 +62,7 @@ def _keep_up() -> None:
             time.sleep(UPKEEP_SECONDS)
             recover_stale_jobs()
             recluster_if_due()
+            read_if_due()
             send_next()
             purge_delivered_messages()
             delete_old_uploads()

@@ -39,6 +39,7 @@ class Migration(migrations.Migration):
                 ("basis", models.JSONField()),
                 ("matched", models.CharField(max_length=16)),
                 ("texts", models.JSONField()),
+                ("without_abstract", models.PositiveIntegerField()),
             ],
         ),
         migrations.CreateModel(

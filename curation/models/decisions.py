@@ -84,6 +84,10 @@ class Decision(models.Model):
             return reverse("articles", query={"request": self.pk})
         if self.kind == self.Kind.GOLD:
             return reverse("gold_cluster", args=[self.value])
+        if self.kind == self.Kind.FOCUS:
+            return reverse("focus", query={"article": self.article_id})
+        if self.kind == self.Kind.MAKER:
+            return reverse("makers", query={"q": self.value})
         if self.kind == self.Kind.ASSIGN:
             return reverse("meanings", args=self.about)
         if self.kind == self.Kind.INVESTIGATORS:

@@ -64,6 +64,7 @@ class FocusReading(models.Model):
     matched = models.CharField(max_length=16)
     # By article id, the digest of its title and abstract. Those with no abstract are left out.
     texts = models.JSONField()
+    without_abstract = models.PositiveIntegerField()
 
 
 class Finding(Staged):

@@ -14,7 +14,10 @@ from curation.models import Article, Author, Code, Decision, Dyad, HIndex, Name,
 from curation.models.articles import INVESTIGATOR
 from curation.queries.coding_exports import codings, consensus, field_cells, field_names
 from curation.queries.crediting import Crediting
+from curation.queries.focus import focus_sheet
+from curation.queries.focus_reading import awaits_reading, without_abstract
 from curation.queries.gold import gold_sheet, unfinished_left_out
+from curation.queries.makers import unmatched_makers
 from curation.queries.persons import Persons, joins_sheet
 from curation.queries.provisional import PROVISIONAL, article_statuses, provisional, without_statement
 from curation.queries.settled import settled_ties
@@ -190,6 +193,16 @@ EXPORTS = {
         lambda **counting: import_string("analysis.queries.network_export.whole_network")(**counting),
         [provisional, without_statement, _awaits_recluster],
         FORMATS | GRAPH_FORMATS,
+    ),
+    "product_ties": Export(
+        "Each settled tie to the maker of a product that its article studies.",
+        lambda: import_string("analysis.queries.product_ties.product_ties_sheet")(),
+        [awaits_reading, provisional, without_abstract, unmatched_makers, _awaits_recluster],
+    ),
+    "focus": Export(
+        "Each listed term that an article mentions, and whether it is a focus.",
+        focus_sheet,
+        [awaits_reading, without_abstract],
     ),
     "clusters": Export("Every name, with its cluster, canonical name and type.", clusters, [_awaits_recluster]),
     "dyads": Export("Two coders' differing names for one organisation, by article.", dyads, [_awaits_recluster]),

@@ -7,6 +7,7 @@ from django.urls import path
 from curation.models import Article, Decision, Role
 from curation.models.articles import LONG_FIELDS
 from curation.queries.article_filters import additions, answer_options, narrowed
+from curation.queries.focus import focus_of
 from curation.queries.history import history
 from curation.queries.investigators import sources
 from curation.queries.persons import Persons
@@ -85,6 +86,7 @@ def article(request: SignedInRequest, pk: int) -> HttpResponse:
         "notes": coders_notes(found),
         "requests": standing_requests(found),
         "send": request.user.is_curator and found.status != Article.Status.OPEN and send_form([found.pk]),
+        "focus": focus_of([found])[0],
         "has_coded": own_codings(request.user).filter(article=found).exists(),
         "settled": settled_relations(found),
         "codings": [] if hidden else [(each, relations[each.pk]) for each in codings],

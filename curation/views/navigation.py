@@ -6,9 +6,10 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.functional import SimpleLazyObject
 
-from curation.models import Role, Study, User
+from curation.models import Maker, Role, Study, User
 from curation.queries.assignment import desk_in_use
 from curation.queries.codings import has_double_coding
+from curation.queries.focus import findings
 from curation.queries.investigators import queue_in_use
 from curation.queries.registry import has_registry
 from curation.queries.types import predicted_clusters
@@ -33,6 +34,7 @@ MENUS = {
         Section("Clusters", "clusters", Role.CODER, "c"),
         Section("Doubts", "doubts", Role.CODER, "q"),
         Section("Types", "types", Role.CODER, "t", lambda: predicted_clusters().exists()),
+        Section("Focus", "focus", Role.CODER, "f", lambda: findings().exists()),
         Section("Registry", "registry", Role.CURATOR, "y", has_registry),
         Section("Investigators", "investigators", Role.CODER, "s", queue_in_use),
     ],
@@ -55,6 +57,7 @@ MENUS = {
         Section("Results", "results", Role.CURATOR, "x"),
         Section("Overview", "overview", Role.CODER, "v"),
         Section("Network", "network", Role.CODER, "n"),
+        Section("Product ties", "product_ties", Role.CODER, in_use=Maker.objects.exists),
         Section("Influence", "influence", Role.CURATOR, "i"),
         Section("Export", "exports", Role.CURATOR, "e"),
         Section("Replication bundle", "bundle", Role.CURATOR),
@@ -62,6 +65,7 @@ MENUS = {
     "Study": [
         Section("Codebook", "codebook", Role.CODER, "b"),
         Section("Definitions of a tie", "definitions", Role.CODER),
+        Section("Terms", "terms", Role.CURATOR),
         Section("Join authors", "join_authors", Role.CURATOR),
         Section("Load", "upload", Role.ADMIN, "l"),
         Section("Load a registry", "load_registry", Role.ADMIN),

@@ -10,6 +10,7 @@ import "./doubts.js";
 import "./types.js";
 import "./meanings.js";
 import "./registry.js";
+import "./focus.js";
 import "./send_back.js";
 import "./investigators.js";
 import "./families.js";

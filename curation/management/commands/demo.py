@@ -16,6 +16,7 @@ from curation.demo.account import demo_token
 from curation.demo.batches import add_coding_batches
 from curation.demo.gold import write_demo_gold
 from curation.demo.groups import add_group_articles
+from curation.demo.products import write_demo_products
 from curation.demo.registry import write_demo_registry
 from curation.errors import Refused
 from curation.management.base import StudyCommand
@@ -70,6 +71,7 @@ class Command(StudyCommand):
         Study.objects.update(is_demo=True)
         with TemporaryDirectory() as folder:
             files = write_demo_files(Path(folder))
+            files += write_demo_products(Path(folder), files[0])
             call_command("load", *map(str, files), str(write_demo_gold(Path(folder))), stdout=StringIO())
             call_command("registry", str(write_demo_registry(Path(folder))), no_recluster=True, stdout=StringIO())
         add_coding_batches()

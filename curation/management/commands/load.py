@@ -10,6 +10,7 @@ from curation.formats.column_meanings import ColumnMeanings
 from curation.formats.problems import BadFiles, BadInput
 from curation.formats.study_files import read_paths
 from curation.jobs import Execution, run_now
+from curation.jobs.follow_focus import read_now
 from curation.management.base import StudyCommand
 from curation.management.columns import add_column_option, column_meanings
 
@@ -60,6 +61,8 @@ class Command(StudyCommand):
 
         job = run_now("load", read_and_load, None)
         self._report(plans[0], job.outcome)
+        if found := read_now():
+            self.stdout.write(found)
         if plans[0].reveals_codings:
             self.stdout.write("Next, run `coi recluster` to pair the coders' spellings and group the names.")
 
