@@ -3,7 +3,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from curation.models import Job, Run, Study
+from curation.jobs import presence
+from curation.models import Job, Run, Study, Worker
 
 HTMX = {"HX-Request": "true"}
 
@@ -33,7 +34,17 @@ def test_cancel(as_admin):
     assert Job.objects.get().state == "cancelled"
 
 
+def test_an_admin_is_told_when_no_worker_is_alive(as_admin, monkeypatch):
+    monkeypatch.setattr("curation.queries.jobs._SERVING_SINCE", timezone.now() - timedelta(minutes=1))
+    assert "No worker" in as_admin.get("/jobs/running/").text
+    presence.report_alive()
+    assert "No worker" not in as_admin.get("/jobs/running/").text
+    Worker.objects.update(seen_at=timezone.now() - presence.SILENCE)
+    assert "No worker" in as_admin.get("/jobs/running/").text
+
+
 def test_a_job_that_nobody_picks_up_gets_a_notice(as_admin):
+    presence.report_alive()
     Job.objects.create(kind="recluster")
     assert "No worker" not in as_admin.get("/jobs/").text
     Job.objects.update(created_at=timezone.now() - timedelta(minutes=1))

@@ -68,3 +68,15 @@ def test_a_worker_told_to_stop_hands_its_job_back(worker, admin, tmp_path):
     worker.terminate()
     assert worker.wait(timeout=30) == 0
     assert Job.objects.get().state == "queued"
+
+
+def test_a_second_worker_makes_a_report_while_the_first_changes_the_study(start_worker, admin, tmp_path):
+    start_worker(), start_worker()
+    change = wait_for_job(jobs.submit("load", WAIT, admin, {"gate": str(tmp_path / "gate")}), stage="Waiting")
+    following = jobs.submit("recluster", SUCCEED, admin)
+    wait_for_job(jobs.submit("agreement", "analysis.actions.agreement.measure", admin), state="done")
+    assert Job.objects.get(pk=following.pk).state == "queued"
+    # The report swept nothing of the load's.
+    assert Article.with_staged.count() == 1
+    (tmp_path / "gate").touch()
+    assert wait_for_job(following, state="done").started_at >= wait_for_job(change, state="done").finished_at
