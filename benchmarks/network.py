@@ -23,7 +23,14 @@ def time_pages(rounds: int = ROUNDS) -> None:
     network = Network(Selected(Selection()))
     heaviest = next(network.edges(network.heaviest_first[:1]))
     author, clusters = heaviest.subject.identifier, list(live_clusters().order_by("-uses")[: rounds + 1])
+    for year, child in enumerate(live_clusters()[20:40], 2000):
+        visitor.decide("parent", version=child.version, parent_version=clusters[0].version, year=year)
+    narrowed = "?definition=industry_tie&roll_up=publication"
     pages = {
+        "overview, industry ties by parent": f"/overview/{narrowed}",
+        "network, industry ties by parent": f"/network/{narrowed}",
+        "definitions": "/definitions/",
+        "a definition's live count": "/definitions/live-count/?subjects=authors&types=corporation",
         "overview": "/overview/",
         "overview, filtered": "/overview/?from=2012&type=corporation&subject=authors",
         "overview, a chart": "/overview/trend.svg",

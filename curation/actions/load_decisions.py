@@ -165,8 +165,7 @@ def _clashing(records: Sequence[DecisionRecord]) -> set[int]:
 
 def _against_families(records: Sequence[DecisionRecord]) -> Iterator[int]:
     parents = {index: record for index, record in enumerate(records) if record.kind == Kind.PARENT}
-    texts = {name for record in parents.values() for name in record.names}
-    ids = defaultdict(int, Name.objects.filter(text__among=texts).values_list("text", "id"))
+    ids = defaultdict(int, Name.objects.values_list("text", "id") if parents else ())
     own = Ownerships.current()
     for index, record in parents.items():
         draft = Decision(about=_numbered(record.about, ids), credits=_numbered(record.credits, ids), value=record.value)

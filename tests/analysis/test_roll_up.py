@@ -52,6 +52,11 @@ def test_siblings_count_as_their_parent_and_a_joint_name_once(study, tmp_path, c
     assert client.get("/network/?roll_up=cousins").status_code == 400
 
 
+def test_a_ministrys_agencies_stay_apart(study, tmp_path, curator):
+    add_registry(tmp_path, "Ministry of Remedies")
+    assert edges(client_of(curator), roll_up="parents").keys() == {AGENCY, OFFICE, ZORVANE}
+
+
 def test_a_rare_spelling_of_the_parent_does_not_name_the_family(study, tmp_path, curator):
     load_codings(tmp_path, [("D", "ana", "Pellucarn")])
     add_registry(tmp_path)

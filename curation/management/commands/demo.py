@@ -14,6 +14,7 @@ from curation.actions.audits import draw_audit
 from curation.demo import write_demo_files
 from curation.demo.account import demo_token
 from curation.demo.batches import add_coding_batches
+from curation.demo.families import add_families
 from curation.demo.gold import write_demo_gold
 from curation.demo.groups import add_group_articles
 from curation.demo.products import write_demo_products
@@ -77,6 +78,7 @@ class Command(StudyCommand):
         add_coding_batches()
         add_group_articles()
         call_command("recluster", stdout=StringIO())
+        add_families()
         # With twenty articles a year, no organisation reaches the usual minimum.
         call_command("influence", minimum=5, stdout=StringIO())
         draw_audit(None, Study.get().grouping_id or 0, Audit.Kind.MERGES, size=24)
