@@ -13,7 +13,7 @@ from curation.formats.articles.members import member, member_key
 from curation.formats.articles.record import Person
 from curation.models import Author, InvestigatorAnswer, InvestigatorSource
 
-TAGGED_LIST = "Tagged by the publisher or PubMed"
+TAGGED_LIST = "The publisher’s list"
 
 
 class Passage(NamedTuple):

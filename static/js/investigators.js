@@ -6,6 +6,7 @@ import { advance } from "./screen.js";
 
 const AROUND = 2;
 const LIKELY_SHOWN = 5;
+const MOST_WORDS = 6;
 const NO_PERSON = /\d|[;:@()]|\b(and|of|for|the|universit\p{L}+|hospital|cent(er|re)|institut\p{L}*|clinic|college|department|group|committee|study|trial|medical|research|MD|PhD|RN)\b/iu;
 let data, zones, chosen, opened, likely, checked;
 
@@ -17,31 +18,45 @@ const counted = (count, noun) => `${count.toLocaleString("en-GB")} ${noun}${coun
 const draftKey = () => `investigators:${document.body.dataset.user}:${data.article}`;
 const indexOf = (item) => Number(item?.dataset.item ?? -1);
 
-function isOdd(line) {
-  const words = nameIn(line).split(/\s+/).length;
-  return words < 2 || words > 5 || NO_PERSON.test(nameIn(line)) || nameIn(line).split(",").length > 2;
+const keyOf = (text) => wordsOf(text.toLowerCase()).join(" ");
+const givenFirst = (name) => name.split(",").reverse().join(" ");
+
+// The numbers of the lines that are no person's name, or that may abbreviate another line, as P Ash does Peter Ash.
+function oddLines() {
+  const names = roll().value.split("\n").map(nameIn);
+  const parts = names.map((name) => keyOf(givenFirst(name)).split(" "));
+  const short = (words) => `${words[0][0]} ${words.at(-1)}`;
+  const spelt = new Set(parts.filter(([first]) => first.length > 1).map(short));
+  return [...names.keys()].filter((number) => {
+    const [name, words] = [names[number], parts[number]];
+    const repeats = words[0].length === 1 && spelt.has(short(words));
+    return name && (repeats || words.length < 2 || words.length > MOST_WORDS || NO_PERSON.test(name) || name.split(",").length > 2);
+  });
 }
 
-// Marks the words of the listed names, so that whoever was missed stands out.
-function marked(text, words) {
-  const parts = [];
-  let [end, mark] = [0, null];
-  for (const { 0: word, index } of wordsOf(text)) {
-    if (!words.has(word.toLowerCase())) continue;
-    const between = text.slice(end, index);
-    if (mark && /^[ .'’-]*$/.test(between)) mark.firstChild.appendData(between + word);
-    else parts.push(between, (mark = element("mark", {}, word)));
-    end = index + word.length;
+// Marks the listed names, so that whoever was missed stands out.
+function marked(text, keys) {
+  const [words, parts] = [wordsOf(text), []];
+  const lower = words.map(([word]) => word.toLowerCase());
+  let end = 0;
+  for (let first = 0; first < words.length; first++) {
+    let size = Math.min(MOST_WORDS, words.length - first);
+    while (size && !keys.has(lower.slice(first, first + size).join(" "))) size--;
+    if (!size) continue;
+    const [start, last] = [words[first].index, words[(first += size - 1)]];
+    parts.push(text.slice(end, start), element("mark", {}, text.slice(start, (end = last.index + last[0].length))));
   }
   return [...parts, text.slice(end)];
 }
 
-function row(index, words) {
+const spellings = (line) => [nameIn(line), givenFirst(nameIn(line))].map(keyOf);
+
+function row(index, keys) {
   const { text, kind, heading, probability, names } = zones[index];
   const tick = element("input", { type: "checkbox", checked: chosen.has(index), ariaLabel: "It lists investigators" });
   const found = kind === "members" ? "tagged" : probability !== null && `found, ${Math.round(100 * probability)}%`;
   const body = element("div", { className: kind.endsWith("title") ? "title" : "" });
-  for (const part of chosen.has(index) ? marked(text, words) : [text]) body.append(part);
+  for (const part of chosen.has(index) ? marked(text, keys) : [text]) body.append(part);
   const where = heading !== text && heading !== zones[index - 1]?.heading && heading;
   const about = [where, names.length && counted(names.length, "name")].filter(Boolean).join(" · ");
   const made = element("div", { className: "zone" }, tick, body, element("span", { className: "muted small" }, about));
@@ -59,10 +74,10 @@ function shownZones() {
 
 function drawZones(at = indexOf(current()), focus = false) {
   const [isShown, list] = [shownZones(), document.createDocumentFragment()];
-  const words = new Set(wordsOf([...lines().map(nameIn), ...data.byline].join(" ").toLowerCase()).map(([word]) => word));
+  const keys = new Set([...lines(), ...data.byline].flatMap(spellings));
   for (let index = 0; index < zones.length; index++) {
     const first = index;
-    if (isShown(index)) list.append(row(index, words));
+    if (isShown(index)) list.append(row(index, keys));
     else {
       while (index + 1 < zones.length && !isShown(index + 1)) index++;
       const gap = element("button", { className: "quiet gap" }, `Show ${counted(index - first + 1, "more zone")}`);
@@ -83,9 +98,8 @@ function openAround(index) {
 }
 
 function drawNames() {
-  const [listed, check] = [lines(), one("[data-do=check]")];
-  const odd = listed.filter(isOdd).length;
-  one("#roll-tally").textContent = counted(listed.length, "name");
+  const [odd, check] = [oddLines().length, one("[data-do=check]")];
+  one("#roll-tally").textContent = counted(lines().length, "name");
   check.replaceChildren(`Check ${counted(odd, "odd name")} `, element("kbd", {}, "c"));
   check.hidden = !odd;
   one("[data-do=reset]").hidden = localStorage.getItem(draftKey()) === null;
@@ -147,8 +161,16 @@ const actions = {
   skip: () => advance(async () => `/investigators/?after=${data.article}`),
   edit: () => roll().focus(),
   check() {
-    const odd = roll().value.split("\n").flatMap((line, number) => (line.trim() && isOdd(line) ? [number] : []));
+    const odd = oddLines();
     selectLine((checked = odd.find((number) => number > checked) ?? odd[0]));
+  },
+  insert() {
+    const name = getSelection().toString().replace(/\s+/g, " ").trim();
+    if (!name) return toast("Select a name in the article first.");
+    roll().value = [...new Set([...lines(), name])].join("\n");
+    roll().scrollTop = roll().scrollHeight;
+    keep();
+    drawZones(undefined, true);
   },
   next: () => jump(1),
   previous: () => jump(-1),
@@ -194,7 +216,12 @@ on("change", "#zones input", (tick) => toggle(indexOf(tick.closest("[data-item]"
 // The cursor opens what lies ahead of it, so that j and k can walk through the whole article.
 on("cursor", "#zones [data-item]", (item) => {
   const focused = document.activeElement === item;
-  if (focused && !one("#zones-search")?.value && openAround(indexOf(item))) drawZones(indexOf(item), true);
+  // Drawing again would drop the text that the mouse has just selected.
+  if (focused && !getSelection().toString() && !one("#zones-search")?.value && openAround(indexOf(item))) drawZones(indexOf(item), true);
+});
+on("click", "#zones mark", (mark) => {
+  const number = roll().value.split("\n").findIndex((line) => spellings(line).includes(keyOf(mark.textContent)));
+  if (number >= 0 && getSelection().isCollapsed) selectLine(number);
 });
 on("input", "#zones-search", () => drawZones(0));
 on("keydown", "#zones-search", (search, event) => {

@@ -1,12 +1,13 @@
 """From the upload of a group-authored article to the export of its investigator's tie."""
 
 import csv
+from itertools import product
 
 from playwright.sync_api import expect
 
 from curation.models import Article
 from tests.browser.test_queues import page, press, saved, visit  # noqa: F401
-from tests.curation.groups import NAMES, accept, full_text, investigators, load_files
+from tests.curation.groups import NAMES, accept, full_text, in_pubmed, investigators, load_files
 
 
 def test_from_upload_to_export(tmp_path, sign_in, admin, live_server, worker):
@@ -83,3 +84,24 @@ def test_reject_undo_and_a_stale_tab(tmp_path, sign_in, coder, other_coder, live
     expect(page.locator("#roll")).to_have_value("<b>Ada</b> Lind")
     page.get_by_role("button", name="Discard my changes").click()
     expect(page.locator("#roll")).to_have_value("Bo Lind")
+
+
+def test_a_thousand_names_are_corrected_from_the_text(tmp_path, sign_in, coder, live_server):
+    parts = product(["ab", "bo", "ca", "du", "el", "fi", "go", "ha", "im", "jo"], repeat=3)
+    people = [(f"{a}{b}{c}son".title(), f"{c}{a}na".title()) for a, b, c in parts] + [("Abababson", "A")]
+    load_files(tmp_path, {"p.xml": in_pubmed(*people), "a.xml": full_text()})
+    page = sign_in(coder)  # noqa: F811
+    page.goto(f"{live_server.url}/investigators/")
+    expect(page.locator("#roll-tally")).to_have_text("1,001 names")
+    press(page, "c Backspace Escape")
+    page.locator("#zones mark", has_text="Gohaimson").click()
+    page.keyboard.type("Gohaim, Imgona")
+    press(page, "Escape")
+    page.locator("#zones [data-item='1'] div").select_text()
+    press(page, "i a")
+    saved(page, "Accepted 1,001 investigators")
+    assert set(investigators()) ^ {", ".join(each) for each in people[:-1]} == {
+        "Gohaimson, Imgona",
+        "Gohaim, Imgona",
+        "Moss",
+    }
