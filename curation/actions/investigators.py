@@ -9,7 +9,7 @@ from curation.formats import limits
 from curation.formats.articles.members import distinct_members
 from curation.formats.articles.record import listed
 from curation.formats.problems import counted, quoted
-from curation.models import Decision, InvestigatorAnswer, Study
+from curation.models import Decision, InvestigatorAnswer, InvestigatorSource, Study
 from curation.queries.investigators import answer_in_force, in_byline, sources, version_of
 
 
@@ -39,8 +39,7 @@ def answer_investigators(
     summary += f", beside {len(authors):,} in its byline" if authors else ""
     decision = store(gesture, kind=Decision.Kind.INVESTIGATORS, summary=summary, article_id=article_id)
     lines = listed(people).splitlines()
-    InvestigatorAnswer.objects.create(decision=decision, source=source, zones=sorted(set(zones)), names=lines)
-    list_investigators(source.article)
+    _answer(decision, source, sorted(set(zones)), lines)
     return decision
 
 
@@ -52,5 +51,11 @@ def repeat_answer(decision: Decision, again: Decision) -> None:
     answer = decision.investigators
     if (later := answer_in_force(answer.source.article_id)) and later.pk > answer.pk:
         raise Refused(f"The investigators of {decision.article} have been answered again since. Undo that first.")
-    InvestigatorAnswer.objects.create(decision=again, source=answer.source, zones=answer.zones, names=answer.names)
-    list_investigators(answer.source.article)
+    _answer(again, answer.source, answer.zones, answer.names)
+
+
+def _answer(decision: Decision, source: InvestigatorSource, zones: list[int], names: list[str]) -> None:
+    InvestigatorAnswer.objects.create(
+        decision=decision, source=source, proposal=source.proposal, zones=zones, names=names
+    )
+    list_investigators(source.article)

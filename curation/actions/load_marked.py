@@ -43,17 +43,17 @@ class MarkedTies:
     def _take_byline(self, article: PlannedArticle, marked: Marked, place: Place) -> None:
         if marked.authors:
             self._bylines.add(article)
-            for name in () if article.authors else marked.authors:
+            for name in () if _byline(article) else marked.authors:
                 self._roster.add_by_name(article, name, place)
 
     def _authors(self, article: PlannedArticle, written: str, place: Place) -> list[PlannedAuthor]:
-        name, listed = _TITLE.sub("", written), list(article.authors.values())
+        name, listed = _TITLE.sub("", written), _byline(article)
         # Authors who were only ever marked are no list: the next name may be another person, however alike.
         complete = article in self._bylines or any(
             author.listed_at or author.position or not author.identifier.startswith(LOCAL) for author in listed
         )
         if complete and fold(written) in _EVERYONE:
-            return [author for author in listed if not author.investigator]
+            return listed
         found = self._roster.named(article, written) or self._roster.named(article, name)
         if not found and complete:
             if article not in self._lists:
@@ -73,3 +73,8 @@ class MarkedTies:
             message = f"{about} is none of its authors."
         self._problems.add(place, "", f"{message} Correct the span, or the author list.")
         return []
+
+
+def _byline(article: PlannedArticle) -> list[PlannedAuthor]:
+    """An investigator is found only by their whole name."""
+    return [author for author in article.authors.values() if not author.investigator]

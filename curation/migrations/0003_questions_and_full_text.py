@@ -55,6 +55,7 @@ class Migration(migrations.Migration):
             name="InvestigatorAnswer",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("proposal", models.CharField(blank=True, max_length=32)),
                 ("zones", models.JSONField(default=list)),
                 ("names", models.JSONField(default=list)),
             ],
@@ -297,7 +298,10 @@ class Migration(migrations.Migration):
             model_name="investigatorsource",
             name="article",
             field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="investigator_sources", to="curation.article"
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="investigator_sources",
+                to="curation.article",
             ),
         ),
         migrations.AddField(
@@ -428,6 +432,10 @@ class Migration(migrations.Migration):
             index=models.Index(
                 condition=models.Q(("staged_by__isnull", False)), fields=["staged_by"], name="investigatorsource_staged"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="investigatorsource",
+            index=models.Index(fields=["article", "current", "staged_by", "proposal"], name="investigators_queue"),
         ),
         migrations.AddIndex(
             model_name="term",

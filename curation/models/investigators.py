@@ -12,7 +12,7 @@ from curation.models.staging import Staged
 class InvestigatorSource(Staged):
     """A group-authored article's full text, its tagged list, or both. A later load supersedes it with another."""
 
-    article = models.ForeignKey(Article, models.CASCADE, related_name="investigator_sources")
+    article = models.ForeignKey(Article, models.CASCADE, related_name="investigator_sources", db_index=False)
     current = models.BooleanField(default=True)
     # The full text's file, and a digest of its zones by which a second load knows them.
     file = models.CharField(max_length=255, blank=True)
@@ -24,6 +24,13 @@ class InvestigatorSource(Staged):
     # Every zone, as `queries.investigators.Passage`, so that any can be added.
     zones = models.JSONField(default=list)
 
+    class Meta(Staged.Meta):
+        # So that counting the queue reads no row, each of which holds an article's text.
+        indexes = [
+            *Staged.Meta.indexes,
+            models.Index(fields=["article", "current", "staged_by", "proposal"], name="investigators_queue"),
+        ]
+
     def get_absolute_url(self) -> str:
         return reverse("investigators", query={"article": self.article_id})
 
@@ -33,6 +40,8 @@ class InvestigatorAnswer(models.Model):
 
     decision = models.OneToOneField(Decision, models.CASCADE, related_name="investigators")
     source = models.ForeignKey(InvestigatorSource, models.PROTECT, related_name="answers")
+    # The source's, so that telling what is answered reads no source.
+    proposal = models.CharField(max_length=32, blank=True)
     # Places among the source's passages.
     zones = models.JSONField(default=list)
     # Lines as in `InvestigatorSource.tagged`.

@@ -50,7 +50,7 @@ def answer_in_force(article_id: int) -> InvestigatorAnswer | None:
 
 def sources() -> QuerySet[InvestigatorSource]:
     """One for each article of the study that has one, with whether it is `answered`."""
-    answers = standing_answers().filter(source__article=OuterRef("article"), source__proposal=OuterRef("proposal"))
+    answers = standing_answers().filter(decision__article=OuterRef("article"), proposal=OuterRef("proposal"))
     current = InvestigatorSource.objects.filter(current=True, article__desk_only=False)
     return current.annotate(answered=Exists(answers)).order_by("article_id")
 

@@ -11,9 +11,19 @@ from curation.formats import limits
 from curation.models import Article, Author, Code, Decision, Relation
 from curation.queries import desk
 from tests.api.calling import Api
-from tests.article_files import ORCID
+from tests.article_files import ORCID, contrib
 from tests.curation.desk import client_of, post, screen, store, submit
-from tests.curation.groups import ARTICLE, NAMES, OTHER_ORCID, accept, full_text, investigators, load_files, review
+from tests.curation.groups import (
+    ARTICLE,
+    GROUP,
+    NAMES,
+    OTHER_ORCID,
+    accept,
+    full_text,
+    investigators,
+    load_files,
+    review,
+)
 from tests.curation.loading import export, load
 from tests.curation.study import by
 
@@ -185,3 +195,11 @@ def test_a_table_neither_demotes_an_author_nor_loses_its_own_investigators(tmp_p
     load(tmp_path, f"article_id,author_name,Investigator\n{ARTICLE},Ann Ash,TRUE\n{ARTICLE},Laura Rossi,Yes\n")
     undo(by(coder), accept(coder).pk)
     assert investigators() == ["Laura Rossi"]
+
+
+def test_a_byline_that_comes_later_takes_its_author_from_the_investigators(tmp_path, coder):
+    decision = accept(coder)
+    load_files(tmp_path, {"a.xml": full_text(contrib("Garcia", "M") + GROUP)})
+    assert "Maria Garcia" not in investigators() and Author.objects.count() == 8
+    undo(by(coder), decision.pk)
+    assert Author.objects.get(position=3).name == "Maria Garcia" and Author.objects.count() == 3

@@ -51,6 +51,10 @@ def test_a_group_that_only_pubmed_names_is_enough(tmp_path, together):
         ("saved.html", saved_page()),
         ("saved.htm", saved_page(f"https://doi.org/{ARTICLE.upper()}").encode("utf-16")),
         ("T1.html", saved_page(doi="")),
+        (
+            "T1.html",
+            saved_page(doi="").replace("Results", "Résu\0lts</b></div>").removesuffix("</html>").encode("cp1252"),
+        ),
         ("10.5555_one.html", saved_page(doi="")),
     ],
 )
