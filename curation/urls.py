@@ -24,6 +24,7 @@ from curation.views import (
     my_codings,
     organisations,
     people,
+    questions,
     registry,
     send_back,
     suggestions,
@@ -68,6 +69,7 @@ _SECTIONS = (
     people,
     tokens,
     codebook,
+    questions,
 )
 
 urlpatterns = [route for section in _SECTIONS for route in section.routes]

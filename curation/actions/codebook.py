@@ -16,7 +16,7 @@ from curation.actions.recount import recount
 from curation.actions.settle import follow_decisions
 from curation.actions.writing import require_role, study_transaction
 from curation.errors import Refused, Stale
-from curation.models import Code, CodeChange, Name, Role, Study, User
+from curation.models import Code, CodeChange, Name, Question, Role, Study, User
 from curation.queries.codebook import spelling_key
 from curation.queries.visible import visible_relations
 
@@ -34,9 +34,9 @@ class Wording:
 def add(curator: User, kind: str, wording: Wording, about_study: bool = False, parent_id: int | None = None) -> Code:
     relationship = kind == Code.Kind.RELATIONSHIP
     fields = asdict(wording) | {"about_study": about_study and relationship, "parent_id": parent_id}
-    with _editing(curator) as study:
+    with editing(curator) as study:
         for code in Code.objects.filter(kind=kind, label=wording.label, retired=False):
-            if not _differing(code, fields):
+            if not differing(code, fields):
                 return code
         if parent_id:
             parents = Code.objects.filter(kind=Code.Kind.ORGANISATION, parent=None, retired=False)
@@ -45,40 +45,42 @@ def add(curator: User, kind: str, wording: Wording, about_study: bool = False, p
         slug = slugify(wording.label, allow_unicode=True).replace("-", "_")[:200]
         key = wording.label if relationship else slug or wording.label
         _check_spellings(kind, [wording.label, key, *wording.aliases])
-        code = Code.objects.create(kind=kind, key=key, added_in=_next_version(study), **fields)
+        code = Code.objects.create(kind=kind, key=key, added_in=next_version(study), **fields)
         CodeChange.objects.create(version=study.codebook_version, code=code, kind=Kind.ADD, after=fields, by=curator)
         return code
 
 
 def edit(curator: User, code_id: int, seen: int, wording: Wording) -> None:
     """The key stays, so that files, decisions and trained models go on naming the type."""
-    with _editing(curator) as study:
+    with editing(curator) as study:
         code = Code.objects.get(pk=code_id)
-        if _differing(code, asdict(wording)):
-            _check_seen(study, seen, code)
+        if differing(code, asdict(wording)):
+            check_seen(study, seen, code)
             _check_spellings(code.kind, [wording.label, *wording.aliases], code.pk)
-            _change(_next_version(study), curator, code, Kind.EDIT, asdict(wording))
+            log_change(next_version(study), curator, code, Kind.EDIT, asdict(wording))
 
 
 def set_retired(curator: User, code_id: int, seen: int, retired: bool) -> None:
-    with _editing(curator) as study:
+    with editing(curator) as study:
         code = Code.objects.get(pk=code_id)
         if code.retired != retired:
-            _check_seen(study, seen, code)
+            check_seen(study, seen, code)
             if code.merged_into:
                 raise Refused(f"“{code}” is merged into “{code.merged_into}”. Unmerge it first.")
-            _change(_next_version(study), curator, code, Kind.RETIRE if retired else Kind.RESTORE, {"retired": retired})
+            log_change(
+                next_version(study), curator, code, Kind.RETIRE if retired else Kind.RESTORE, {"retired": retired}
+            )
 
 
 def merge(curator: User, code_id: int, seen: int, into_id: int) -> None:
-    with _editing(curator) as study:
+    with editing(curator) as study:
         code = Code.objects.get(pk=code_id)
         if code.merged_into_id == into_id:
             return
         into = Code.objects.filter(pk=into_id, kind=code.kind).exclude(pk=code_id).first()
         if into is None:
             raise Refused(f"Choose another {code.kind} type to merge “{code}” into.")
-        _check_seen(study, seen, code, into)
+        check_seen(study, seen, code, into)
         if code.merged_into:
             raise Refused(f"“{code}” is already merged into “{code.merged_into}”. Unmerge it first.")
         # A merged code is retired too, so this also rules out a circle.
@@ -88,45 +90,48 @@ def merge(curator: User, code_id: int, seen: int, into_id: int) -> None:
             raise Refused("A type for the study and a type for authors cannot be merged.")
         if kinds := Code.objects.filter(parent=code, merged_into=None):
             raise Refused(f"“{code}” has kinds of its own. Merge them first: {', '.join(map(str, kinds))}.")
-        _change(_next_version(study), curator, code, Kind.MERGE, {"merged_into_id": into.pk, "retired": True})
+        log_change(next_version(study), curator, code, Kind.MERGE, {"merged_into_id": into.pk, "retired": True})
         _reread(study, code)
 
 
 def unmerge(curator: User, code_id: int, seen: int) -> None:
-    with _editing(curator) as study:
+    with editing(curator) as study:
         code = Code.objects.get(pk=code_id)
         if code.merged_into_id:
-            _check_seen(study, seen, code)
+            check_seen(study, seen, code)
             # The log holds "retired" only if the merge changed it.
             retired = code.changes.filter(kind=Kind.MERGE).latest("id").before.get("retired", True)
-            _change(_next_version(study), curator, code, Kind.UNMERGE, {"merged_into_id": None, "retired": retired})
+            log_change(next_version(study), curator, code, Kind.UNMERGE, {"merged_into_id": None, "retired": retired})
             _reread(study, code)
 
 
 def add_aliases(study: Study, user: User | None, aliases: Sequence[tuple[str, Code]]) -> None:
     """An import's mappings, as one version, inside the transaction that publishes it."""
     if aliases:
-        _next_version(study)
+        next_version(study)
     for spelling, planned in aliases:
         code = Code.objects.get(pk=planned.pk)
         _check_spellings(code.kind, [spelling], code.pk)
-        _change(study.codebook_version, user, code, Kind.EDIT, {"aliases": [*code.aliases, spelling]})
+        log_change(study.codebook_version, user, code, Kind.EDIT, {"aliases": [*code.aliases, spelling]})
 
 
 @contextmanager
-def _editing(curator: User) -> Iterator[Study]:
+def editing(curator: User) -> Iterator[Study]:
     require_role(curator, Role.CURATOR)
     with study_transaction() as study:
         yield study
 
 
-def _check_seen(study: Study, seen: int, *codes: Code) -> None:
+def check_seen(study: Study, seen: int, *codes: Code | Question) -> None:
     if not 1 <= seen <= study.codebook_version:
         raise Stale("The codebook is not as this page showed it, so nothing was saved.")
-    if change := CodeChange.objects.filter(code__in=codes, version__gt=seen).order_by("id").last():
+    about = Q(*(Q(**_logged_as(each)) for each in codes), _connector=Q.OR)
+    if change := CodeChange.objects.filter(about, version__gt=seen).exclude(kind=Kind.MOVE).order_by("id").last():
         who = change.by.username if change.by else "an import"
         done = change.get_kind_display().lower()
-        raise Stale(f"“{change.code}” was {done} by {who} since you opened this page, so nothing was saved.")
+        raise Stale(
+            f"“{change.code or change.question}” was {done} by {who} since you opened this page, so nothing was saved."
+        )
 
 
 def _check_spellings(kind: str, spellings: Iterable[str], own_id: int = 0) -> None:
@@ -139,21 +144,25 @@ def _check_spellings(kind: str, spellings: Iterable[str], own_id: int = 0) -> No
             raise Refused(f"“{spelling}” already means “{code}”{state}.")
 
 
-def _differing(code: Code, fields: dict[str, Any]) -> dict[str, Any]:
+def _logged_as(code: Code | Question) -> dict[str, Any]:
+    return {"code" if isinstance(code, Code) else "question": code}
+
+
+def differing(code: Code | Question, fields: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if getattr(code, name) != value}
 
 
-def _next_version(study: Study) -> int:
+def next_version(study: Study) -> int:
     study.codebook_version += 1
     study.save(update_fields=["codebook_version"])
     return study.codebook_version
 
 
-def _change(version: int, user: User | None, code: Code, kind: str, fields: dict[str, Any]) -> None:
-    after = _differing(code, fields)
+def log_change(version: int, user: User | None, code: Code | Question, kind: str, fields: dict[str, Any]) -> None:
+    after = differing(code, fields)
     before = {name: getattr(code, name) for name in after}
-    Code.objects.filter(pk=code.pk).update(**after)
-    CodeChange.objects.create(version=version, code=code, kind=kind, before=before, after=after, by=user)
+    type(code).objects.filter(pk=code.pk).update(**after)
+    CodeChange.objects.create(version=version, kind=kind, before=before, after=after, by=user, **_logged_as(code))
 
 
 def _reread(study: Study, code: Code) -> None:

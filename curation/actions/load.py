@@ -112,6 +112,7 @@ class _Writer:
         self.consensuses = plan.consensus.publish(self.consensus_ids, self.article_ids)
 
         add_aliases(study, self.execution.job.started_by, plan.types.aliases)
+        plan.questions.publish(study, self.execution.job.started_by)
         adjudicated = (coding.article_id for coding in self.consensuses.values())
         if revealed := {article for article in (*closing, *recoded, *adjudicated) if article}:
             study.data_version += 1
@@ -142,7 +143,7 @@ class _Writer:
     def _stage_codings(self) -> None:
         plan, now = self.plan, timezone.now()
         coders = plan.coder_ids | _create_coders(plan.new_coders)
-        version = Study.get().codebook_version + bool(plan.types.aliases)
+        version = Study.get().codebook_version + bool(plan.types.aliases) + plan.questions.changes_codebook
         planned = plan.codings + plan.consensus.new
         keys = [
             (self.article_ids[c.article.identifier], coders[c.record.coder_key], c.record.is_consensus) for c in planned
@@ -153,17 +154,21 @@ class _Writer:
                 *key,
                 not key[2],
                 not key[2],
-                version,
+                c.version or version,
+                c.builds_on,
+                c.assisted,
+                c.note,
+                c.answers,
                 c.record.file[-255:],
                 c.digest,
-                c.record.fields,
+                c.fields,
                 c.record.time or now,
                 self.job,
             )
             for key, c in zip(keys, planned, strict=True)
         ]
-        fields = ["article", "coder", "is_consensus", "current", "blind", "codebook_version", "source", "digest"]
-        fields += ["fields", "created_at", "staged_by"]
+        fields = ["article", "coder", "is_consensus", "current", "blind", "codebook_version", "builds_on", "assisted"]
+        fields += ["note", "answers", "source", "digest", "fields", "created_at", "staged_by"]
         self._insert(Coding, fields, codings, "Storing codings", 0.45, 0.5)
 
         names = name_ids(tie.name for coding in planned for tie in coding.ties)
@@ -180,12 +185,13 @@ class _Writer:
                 names.get(name),
                 organisation_type,
                 others,
+                answers,
                 *(span or (None, None)),
             )
             for key, coding in zip(keys, planned, strict=True)
-            for author, relationship, typed, name, organisation_type, others, span in coding.ties
+            for author, relationship, typed, name, organisation_type, others, span, answers, _ in coding.ties
         ]
-        fields = ["coding", "author", "relationship", "typed", "name", "organisation_type", "fields"]
+        fields = ["coding", "author", "relationship", "typed", "name", "organisation_type", "fields", "answers"]
         self._insert(Relation, [*fields, "span_start", "span_end"], relations, "Storing relations", 0.5, 0.7)
 
     def _insert(

@@ -10,7 +10,7 @@ from curation.formats.problems import Problems, counted, quoted
 from curation.models import Article, Coding, Decision
 
 if TYPE_CHECKING:
-    from curation.actions.load_plan import PlannedCoding
+    from curation.actions.load_codings import PlannedCoding
     from curation.actions.load_planned import PlannedArticle
 
 
@@ -30,7 +30,7 @@ class ConsensusPlan:
             if article.status == Article.Status.OPEN and article not in closes:
                 message = f"article {quoted(article.identifier)} is still open. Load its codings too."
                 problems.add(coding.record.place, "article_id", message)
-            elif (article.id, coding.digest) not in seen:
+            elif seen.isdisjoint((article.id, each) for each in (coding.digest, coding.as_fields)):
                 overruled += article.id in own
                 self.new += [] if article.id in own else [coding]
         self.counts = {"new": len(self.new), "here already": len(given) - len(self.new) - overruled}

@@ -1,49 +1,31 @@
 """What loading a batch would do, worked out without writing. The preview and the import share it."""
 
-import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from hashlib import blake2b
 from typing import NamedTuple
 
+from curation.actions.load_answers import AnswerReader, build_on_stored
 from curation.actions.load_articles import Roster, lack_of
+from curation.actions.load_codings import PlannedCoding, PlannedTie, digest
 from curation.actions.load_consensus import ConsensusPlan
 from curation.actions.load_decisions import DecisionsPlan
 from curation.actions.load_gold import GoldPlan
 from curation.actions.load_h_indices import PlannedHIndices
 from curation.actions.load_joins import JoinsPlan
 from curation.actions.load_marked import MarkedTies
-from curation.actions.load_planned import PlannedArticle, PlannedAuthor
+from curation.actions.load_planned import PlannedArticle
+from curation.actions.load_questions import QuestionsPlan
 from curation.actions.load_terms import TermsPlan
 from curation.actions.load_types import Mapping, Types
 from curation.errors import Refused
 from curation.formats import limits
-from curation.formats.batch import Batch, CodingRecord, Fields
+from curation.formats.batch import Batch, CodingRecord
 from curation.formats.headers import caseless, fold
 from curation.formats.problems import Place, Problems, counted, quoted
 from curation.models import Article, Coding, User
 from linking.names.normalise import tidy
 
 NEW, CORRECTED, UNCHANGED, OUTDATED, BLIND = "new", "corrected", "unchanged", "outdated", "blind"
-
-
-class PlannedTie(NamedTuple):
-    author: PlannedAuthor | None
-    relationship: int
-    typed: str
-    name: str
-    organisation_type: int | None
-    fields: Fields
-    span: tuple[int, int] | None = None
-
-
-@dataclass(slots=True)
-class PlannedCoding:
-    record: CodingRecord
-    article: PlannedArticle
-    ties: list[PlannedTie]
-    digest: str
 
 
 class StoredCoding(NamedTuple):
@@ -67,6 +49,8 @@ class Plan:
         self._marked = MarkedTies(batch, self._roster, self._problems)
         self._names: dict[str, str] = {}
         self._authorless: list[Place] = []
+        self.questions = QuestionsPlan(batch.questions, self._problems)
+        self._answers = AnswerReader(self.questions.by_key, batch.codings, self._problems)
         given = self._given_codings()
         self.coder_ids = self._coder_ids()
         self.new_coders = self._new_coders()
@@ -104,10 +88,13 @@ class Plan:
         for record in self.batch.codings:
             if article := self._roster.article(record.article, record.place):
                 ties = self._ties(article, record)
-                coding = PlannedCoding(record, article, ties, digest(ties, record.fields))
+                coding = PlannedCoding(record, article, ties, record.fields, digest(ties, record.fields))
+                self._answers.take_from(coding)
                 # An article has one consensus, whoever made it.
                 whose = "" if record.is_consensus else record.coder_key
-                if (other := given.setdefault((article, whose), coding)).digest != coding.digest:
+                if (other := given.setdefault((article, whose), coding)) is not coding and coding.only_answers:
+                    self._answers.join(other, coding)
+                elif other.digest != coding.digest:
                     message = f"{quoted(record.coder)} codes article {quoted(record.article)} differently at "
                     self._problems.add(record.place, "coder", f"{message}{other.record.place}. Keep one, or join them.")
         return given
@@ -126,7 +113,7 @@ class Plan:
             if tie.span and tie.span[1] > len(article.statement):
                 message = f"the statement of article {quoted(article.identifier)} ends before {tie.span[1]}."
                 self._problems.add(Place(record.place.origin, tie.row), "span_end", message)
-            ties.setdefault((*key, *tie.fields.items()), PlannedTie(*key, tie.fields, tie.span))
+            ties.setdefault((*key, *tie.fields.items()), PlannedTie(*key, tie.fields, tie.span, row=tie.row))
         return list(ties.values())
 
     def _coder_ids(self) -> dict[str, int]:
@@ -152,17 +139,25 @@ class Plan:
         for row in rows.values_list("article_id", "coder_id", "id", "digest", "current"):
             stored[row[0]].setdefault(row[1], []).append(StoredCoding(*row[2:]))
         outcomes: dict[PlannedArticle, list[str]] = defaultdict(list)
+        corrections: dict[int, PlannedCoding] = {}
         for (article, key), coding in given.items():
             versions = stored[article.id].get(self.coder_ids.get(key), [])
             current = next((version for version in versions if version.current), None)
             if current and current.digest == coding.digest:
-                outcome = UNCHANGED
-            elif any(version.digest == coding.digest for version in versions):
-                outcome = OUTDATED
+                outcomes[article].append(UNCHANGED)
+            elif any(each.digest in (coding.digest, coding.as_fields) for each in versions if not each.current):
+                outcomes[article].append(OUTDATED)
+            elif current:
+                corrections[current.id] = coding
+            elif coding.only_answers:
+                message = f"{quoted(coding.record.coder)} has no coding of article {quoted(article.identifier)} to add "
+                self._problems.add(coding.record.place, "coder", f"{message}answers to. Load that coding too.")
             else:
-                outcome = CORRECTED if current else NEW
+                outcomes[article].append(NEW)
                 self.codings.append(coding)
-            outcomes[article].append(outcome)
+        for coding, differs in build_on_stored(corrections, self.questions.by_key):
+            outcomes[coding.article].append(CORRECTED if differs else UNCHANGED)
+            self.codings += [coding] * differs
         for article in self.articles:
             blind = False
             if article.status == Article.Status.OPEN:
@@ -219,16 +214,3 @@ class Plan:
 
 def _some(names: list[str]) -> str:
     return ", ".join(names[:10]) + (f" and {len(names) - 10:,} more" if len(names) > 10 else "")
-
-
-def digest(ties: Sequence[PlannedTie], fields: Fields) -> str:
-    """The same for two codings that differ only in the order of their rows, in white space or in spans."""
-
-    def plain(fields: Fields) -> list[tuple[str, str]]:
-        return sorted((name.casefold(), tidy(value)) for name, value in fields.items())
-
-    rows = {
-        (author.first_identifier if author else "", relationship, name, type_ or 0, *(plain(extra) if extra else ()))
-        for author, relationship, _, name, type_, extra, _ in ties
-    }
-    return blake2b(json.dumps([sorted(rows), plain(fields)]).encode(), digest_size=16).hexdigest()

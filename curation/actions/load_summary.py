@@ -25,6 +25,7 @@ def changes(plan: Plan) -> list[tuple[str, str]]:
         lines[heading] = _phrase({key: count + plan.unheld[f"{key} {heading.lower()}"] for key, count in held.items()})
     lines["Author joins"] = _phrase(plan.joins.counts)
     lines["Articles to review for investigators"] = _phrase(plan.investigators.counts)
+    lines["Questions"] = _phrase(plan.questions.counts)
     lines["Codings"] = _phrase({words: plan.outcomes[outcome] for outcome, words in _CODINGS.items()})
     lines["Consensus"] = _phrase(plan.consensus.counts)
     lines["h-indices"] = _phrase(plan.h_indices.counts)
@@ -60,6 +61,7 @@ def outcome(plan: Plan) -> str:
         "term change": len(plan.terms.changes),
         "gold cluster": len(plan.gold.changed),
         "decision": len(plan.decisions.new),
+        "question": len(plan.questions.new) + len(plan.questions.widened),
         "type mapping": len(plan.types.aliases),
     }
     *most, last = [counted(count, noun) for noun, count in counts.items() if count] or [""]

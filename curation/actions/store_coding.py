@@ -11,7 +11,7 @@ from curation.actions.doubts import refresh_doubts
 from curation.actions.entries import Entry, check_entries
 from curation.actions.keep_linked import carry_over_dyads
 from curation.actions.load_articles import name_key
-from curation.actions.load_plan import PlannedTie, digest
+from curation.actions.load_codings import PlannedTie, digest
 from curation.actions.load_planned import PlannedAuthor
 from curation.actions.recount import Tally, name_ids, recount_articles, tally_articles
 from curation.actions.regroup import regroup
@@ -90,7 +90,10 @@ def write_coding(study: Study, article: Article, coder: User, entries: Sequence[
         author = added[name].pk if (name := tidy(entry.new_author)) else entry.author
         tie = (author, entry.relationship, tidy(entry.organisation), entry.organisation_type)
         distinct.setdefault((*tie, frozenset(entry.answers.items())), entry)
-    ties = [PlannedTie(subjects.get(who or 0), how, name, name, type_, {}) for who, how, name, type_, _ in distinct]
+    ties = [
+        PlannedTie(subjects.get(who or 0), how, name, name, type_, {}, answers=dict(own))
+        for who, how, name, type_, own in distinct
+    ]
 
     whose = {"is_consensus": True} if details.get("is_consensus") else {"is_consensus": False, "coder": coder}
     Coding.objects.filter(article=article, **whose).update(current=False)
@@ -98,7 +101,7 @@ def write_coding(study: Study, article: Article, coder: User, entries: Sequence[
         article=article,
         coder=coder,
         codebook_version=study.codebook_version,
-        digest=digest(ties, {}),
+        digest=digest(ties, {}, details["answers"]),
         created_at=timezone.now(),
         **details,
     )

@@ -21,6 +21,7 @@ from curation.formats.tables import Source
 from curation.jobs import Execution, submit
 from curation.jobs.catalogue import FUNCTIONS
 from curation.models import Job, Role, Upload, UploadedFile, User
+from curation.queries.questions import question_headings
 
 KEPT_FOR = timedelta(days=1)
 GONE = "These files are no longer here: they were loaded, discarded or left for over a day."
@@ -98,5 +99,6 @@ def import_upload(execution: Execution) -> None:
 
     execution.progress("Reading the files", 0)
     mappings = [Mapping(*mapping) for mapping in parameters["mappings"]]
-    batch = read_upload(parameters["upload"], parameters["skip_bad"], ColumnMeanings(parameters["columns"]))
+    meanings = ColumnMeanings(parameters["columns"], question_headings())
+    batch = read_upload(parameters["upload"], parameters["skip_bad"], meanings)
     load(execution, batch, parameters["require"], mappings, follow_up)

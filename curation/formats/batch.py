@@ -52,6 +52,35 @@ class Tie(NamedTuple):
     span: tuple[int, int] | None = None
 
 
+class Asked(NamedTuple):
+    """What a question's column is known by."""
+
+    key: str
+    label: str
+    is_default: bool = False
+
+
+@dataclass(eq=False)
+class AnswerColumns:
+    """Of one table. Their cells stay among the fields until they are compared with the codebook."""
+
+    # By heading.
+    keys: dict[str, str] = field(default_factory=dict)
+    # The names of the fields whose headings were marked, so as not to be taken for answers.
+    marked: dict[str, str] = field(default_factory=dict)
+    # The table has no relations, and adds to codings that exist.
+    alone: bool = False
+    # Programs write semicolons where the comma is the decimal mark.
+    semicolons: bool = False
+
+
+@dataclass(slots=True)
+class QuestionRecord:
+    place: Place
+    cells: dict[str, str]
+    choices: list[dict[str, str]] = field(default_factory=list)
+
+
 @dataclass(slots=True)
 class CodingRecord:
     place: Place
@@ -66,6 +95,9 @@ class CodingRecord:
     # For a consensus, where given: when it was made, and the `coder_key` of each coding that it settles.
     time: datetime | None = None
     settles: set[str] | None = None
+    answer_columns: AnswerColumns | None = None
+    # With those columns, each of its rows that holds no tie.
+    other_rows: list[tuple[int | None, Fields]] = field(default_factory=list)
 
     @property
     def coder_key(self) -> str:
@@ -153,6 +185,7 @@ class Batch:
     # By identifier. They add to the study's list, unless they replace it.
     terms: dict[str, TermRecord] = field(default_factory=dict)
     replaces_terms: bool = False
+    questions: dict[str, QuestionRecord] = field(default_factory=dict)
     gold: list[GoldRecord] = field(default_factory=list)
     decisions: list[DecisionRecord] = field(default_factory=list)
     tables: list[TableSummary] = field(default_factory=list)

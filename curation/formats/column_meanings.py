@@ -1,16 +1,18 @@
 """What a person says that a table's unknown headings mean."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
 from curation.formats import layouts
+from curation.formats.answer_columns import ANSWER, FIELD
+from curation.formats.batch import Asked
 from curation.formats.headers import Spellings, caseless, find_columns, fold
 from curation.formats.problems import BadInput, quoted
 from curation.formats.tables import Table
 
-IGNORE = "ignore"
+IGNORE, AS_FIELD = "ignore", "field"
 CHOICES = {
     "Articles": ("article_id", "statement", *layouts.ARTICLE_FIELDS),
     "Authors": ("author_id", "author_name", "position", *layouts.AUTHOR_FIELDS, "h_index"),
@@ -40,14 +42,22 @@ class SeenTable(NamedTuple):
 class ColumnMeanings:
     """Keys are headings, for every table, or "file:heading" for one. `seen` gathers the tables that were met."""
 
-    def __init__(self, meanings: Mapping[str, str] | None = None) -> None:
+    def __init__(self, meanings: Mapping[str, str] | None = None, questions: Sequence[Asked] = ()) -> None:
+        self.questions = questions
         self.seen: list[SeenTable] = []
         self._meanings: dict[str, str] = {}
+        answers = {fold(start + each.key): ANSWER + each.key for each in questions for start in ("", ANSWER)}
+        targets = answers | ({AS_FIELD: AS_FIELD} if questions else {}) | _TARGETS
         for heading, column in (meanings or {}).items():
-            if fold(column) not in _TARGETS:
-                raise BadInput(f"{quoted(column)} is not one of the columns: {', '.join(_TARGETS.values())}.")
-            self._meanings[caseless(heading)] = _TARGETS[fold(column)]
+            if fold(column) not in targets:
+                known = ", ".join([*_TARGETS.values(), *(each.key for each in questions)])
+                raise BadInput(f"{quoted(column)} is not one of the columns: {known}.")
+            self._meanings[caseless(heading)] = targets[fold(column)]
         self._unused = set(self._meanings)
+
+    @property
+    def choices(self) -> dict[str, Sequence[str]]:
+        return {**CHOICES, "Answers": [ANSWER + each.key for each in self.questions], "Other": [AS_FIELD]}
 
     def among(self, spellings: Spellings) -> Spellings:
         """So that the header is found by these headings too."""
@@ -57,12 +67,15 @@ class ColumnMeanings:
     def apply(self, file: str, table: Table) -> None:
         given = table.header
         meant = [self._meaning(heading, table.origin, file) for heading in given]
-        twice = next((each for each in meant if each not in ("", IGNORE) and meant.count(each) > 1), None)
+        twice = next((each for each in meant if each not in ("", IGNORE, AS_FIELD) and meant.count(each) > 1), None)
         # A column that had the name before gives way, and is kept as a field.
-        taken = {fold(each) for each in meant if each}
+        taken = {fold(each) for each in meant if each not in ("", AS_FIELD)}
         renamed = [
             new or (f"{old} (other)" if fold(old) in taken else old) for old, new in zip(given, meant, strict=True)
         ]
+        for index, heading in enumerate(given):
+            if meant[index] == AS_FIELD or (not meant[index] and fold(ANSWER + heading) in taken):
+                renamed[index] = heading + FIELD
         kept = [index for index, each in enumerate(meant) if each != IGNORE]
         table.header = [renamed[index] for index in kept]
         if len(kept) < len(given):
@@ -90,6 +103,13 @@ class ColumnMeanings:
         self.seen.append(SeenTable(table.origin, headings, is_known and not twice))
         if twice:
             raise BadInput(f"{table.origin}: two columns cannot both be {twice}.")
+
+    def show_answers(self, origin: str, keys: Mapping[str, str]) -> None:
+        for table in (each for each in self.seen if each.origin == origin):
+            table.headings[:] = [
+                each._replace(column=ANSWER + keys[each.text]) if each.text in keys and not each.chosen else each
+                for each in table.headings
+            ]
 
     def check_used(self) -> None:
         if self._unused:

@@ -57,6 +57,13 @@ _JOINS: Spellings = {
     "author_id": _AUTHOR["author_id"],
     "author_name": ("author", "name"),
 }
+QUESTION_SPELLINGS: Spellings = {
+    "question": ("question key",),
+    **dict.fromkeys(("about", "form", "label", "definition", "position", "required", "retired", "default"), ()),
+    **dict.fromkeys(("asked_if", "choice", "choice_label", "choice_retired"), ()),
+}
+# By which its header is told from a row that holds "article" and "text".
+QUESTION_HEADINGS: Spellings = {column: QUESTION_SPELLINGS[column] for column in ("question", "about", "form")}
 GOLD_SPELLINGS: Spellings = {
     "entity": ("gold cluster", "gold entity"),
     "type": ("entity type", "organisation type"),
@@ -79,8 +86,14 @@ ARTICLE_FIELDS = ("year", "journal", "title", "abstract", "doi", "pmid", "pmcid"
 AUTHOR_FIELDS = ("affiliation", "orcid")
 # Exported results name articles too, but are not about them.
 _RESULT_COLUMNS = {"namea", "cluster", "decision", "probability", "maybeelsewhere"}
+# A further column with one of these headings could change what its table is taken for.
+RESERVED_HEADINGS = {
+    *(each for known in (HEADINGS, _CONSENSUS) for column, others in known.items() for each in (column, *others)),
+    *(*ARTICLE_FIELDS, *AUTHOR_FIELDS, *_RESULT_COLUMNS),
+}
 
 KINDS = (
+    "questions",
     "articles",
     "authors",
     "flat sheet",
@@ -93,7 +106,9 @@ KINDS = (
     "decisions",
     "author joins",
 )
-ARTICLES, AUTHORS, FLAT, CODINGS, CONSENSUS, FIELDS, H_INDICES, TERMS, GOLD, DECISIONS, JOINS = KINDS
+QUESTIONS, ARTICLES, AUTHORS, FLAT, CODINGS, CONSENSUS, FIELDS, H_INDICES, TERMS, GOLD, DECISIONS, JOINS = KINDS
+# A table of article fields turns out to be this once its headings are compared with the questions.
+ANSWERS = "answers"
 
 
 @dataclass(frozen=True)
@@ -110,6 +125,9 @@ def recognise(table: Table) -> Layout:
     if (layout := term_layout(table)) and _can_only_be_terms(table, layout):
         return layout
     found = find_columns(table.header, SPELLINGS)
+    asking = find_columns(table.header, QUESTION_SPELLINGS)
+    if asking.keys() >= {"question", "about", "form"} and not found.keys() & {"article_id", "statement"}:
+        return Layout(QUESTIONS, asking, {})
     joins = find_columns(table.header, _JOINS)
     # Beside an article_id, only "same as" is a mapping: a person_id there is one more field of an author list.
     maps = "same_as" in joins and ("article_id" not in joins or "same" in fold(table.header[joins["same_as"]]))

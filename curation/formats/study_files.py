@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from curation.formats import label_studio, large_tables, limits
+from curation.formats.answer_columns import find_answers
 from curation.formats.articles import exports, tagged
 from curation.formats.articles.jats import read_jats
 from curation.formats.articles.markup import article_elements
@@ -22,8 +23,21 @@ from curation.formats.containers import UNREADABLE, Entry, Unpacker, is_hidden
 from curation.formats.decision_rows import read_decisions
 from curation.formats.gold_rows import read_gold
 from curation.formats.h_indices import HIndexReader
-from curation.formats.layouts import DECISIONS, GOLD, H_INDICES, HEADINGS, JOINS, KINDS, TERMS, Layout, recognise
+from curation.formats.layouts import (
+    DECISIONS,
+    GOLD,
+    H_INDICES,
+    HEADINGS,
+    JOINS,
+    KINDS,
+    QUESTION_HEADINGS,
+    QUESTIONS,
+    TERMS,
+    Layout,
+    recognise,
+)
 from curation.formats.problems import BadFiles, BadInput, Problems, TooManyProblems, UnknownKind, counted
+from curation.formats.question_rows import read_questions
 from curation.formats.study_rows import RowReader
 from curation.formats.tables import Source, Table, check_header, decode, read_tables
 from curation.formats.term_lists import TermReader
@@ -215,11 +229,15 @@ class _Reader:
         # In a fixed order, so that the order in which files are given changes nothing.
         for file, table, layout in sorted(self.tables, key=lambda known: (KINDS.index(known[2].kind), known[0])):
             try:
-                if read := {GOLD: read_gold, DECISIONS: read_decisions}.get(layout.kind):
+                if read := {QUESTIONS: read_questions, GOLD: read_gold, DECISIONS: read_decisions}.get(layout.kind):
                     read(table, layout, self.batch, self.problems)
                     continue
-                reader = {H_INDICES: HIndexReader, JOINS: JoinReader, TERMS: TermReader}.get(layout.kind, RowReader)
-                reader(file, table, layout, self.batch, self.problems).read()
+                if reader := {H_INDICES: HIndexReader, JOINS: JoinReader, TERMS: TermReader}.get(layout.kind):
+                    reader(file, table, layout, self.batch, self.problems).read()
+                    continue
+                layout, answers = find_answers(table, layout, self.meanings.questions, self.batch)
+                self.meanings.show_answers(table.origin, answers.keys if answers else {})
+                RowReader(file, table, layout, self.batch, self.problems, answers).read()
             except TooManyProblems:
                 raise
             except BadInput as error:
@@ -228,7 +246,9 @@ class _Reader:
 
 def _tables_in(entry: Entry, source: Source, meanings: ColumnMeanings, problems: Problems) -> list[Table]:
     try:
-        return read_tables(source, meanings.among({**exports.EXPORT_HEADINGS, **HEADINGS}), problems)
+        return read_tables(
+            source, meanings.among({**QUESTION_HEADINGS, **exports.EXPORT_HEADINGS, **HEADINGS}), problems
+        )
     except BadInput as error:
         raise (UnknownKind(*error.problems) if _is_supplement(entry) else error) from None
 

@@ -6,7 +6,16 @@ from collections import defaultdict
 from operator import itemgetter
 
 from curation.formats import layouts, limits
-from curation.formats.batch import ArticleRecord, AuthorRecord, Batch, CodingRecord, Fields, TableSummary, Tie
+from curation.formats.batch import (
+    AnswerColumns,
+    ArticleRecord,
+    AuthorRecord,
+    Batch,
+    CodingRecord,
+    Fields,
+    TableSummary,
+    Tie,
+)
 from curation.formats.cells import moment, whole_number
 from curation.formats.headers import caseless, fold
 from curation.formats.layouts import Layout
@@ -19,12 +28,21 @@ _ERRORS = {"#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "
 # pandas writes whole numbers so once their column has a blank, as the study's own ties leave one.
 _FLOATED = re.compile(r"(\d{5,})\.0")
 _NOT_A_CODER = re.compile(r"(?:sheet|tabelle|feuil|hoja|foglio|blad|table)\d*|codings?|data|relations")
-_TIES_ALONE = (layouts.CODINGS, layouts.CONSENSUS)
+_TIES_ALONE = (layouts.CODINGS, layouts.CONSENSUS, layouts.ANSWERS)
 _CODERS_REMARKS = re.compile(r"note|comment|remark")
 
 
 class RowReader:
-    def __init__(self, file: str, table: Table, layout: Layout, batch: Batch, problems: Problems) -> None:
+    def __init__(
+        self,
+        file: str,
+        table: Table,
+        layout: Layout,
+        batch: Batch,
+        problems: Problems,
+        answers: AnswerColumns | None = None,
+    ) -> None:
+        self.answers = answers
         self.file, self.table, self.layout, self.batch, self.problems = file, table, layout, batch, problems
         self.codings: dict[tuple[str, str], CodingRecord] = {}
         self.authors: set[tuple[str, ...]] = set()
@@ -33,7 +51,7 @@ class RowReader:
 
     def read(self) -> None:
         table, kind, columns = self.table, self.layout.kind, self.layout.columns
-        has_ties = "relationship" in columns
+        has_ties = "relationship" in columns or kind == layouts.ANSWERS
         sheet_coder = self._sheet_coder() if has_ties and "coder" not in columns else ""
         rows = list(table.rows) if kind == layouts.FLAT else table.rows
         article_fields, author_fields, tie_fields = self._share_fields(rows if isinstance(rows, list) else [])
@@ -79,11 +97,12 @@ class RowReader:
     def _share_fields(self, rows: list[Row]) -> tuple[dict[str, int], dict[str, int], dict[str, int]]:
         """Which of the other columns describe articles, which authors, and which ties."""
         shares: dict[str, dict[str, int]] = {"articles": {}, "authors": {}, "codings": {}}
+        answers = self.answers.keys if self.answers else {}
         for name, index in self.layout.fields.items():
-            if self.layout.kind != layouts.FLAT:
-                owner = {layouts.FIELDS: "articles", layouts.CONSENSUS: "codings"}.get(
-                    self.layout.kind, self.layout.kind
-                )
+            if name in answers or self.layout.kind in _TIES_ALONE:
+                owner = "codings"
+            elif self.layout.kind != layouts.FLAT:
+                owner = "articles" if self.layout.kind == layouts.FIELDS else self.layout.kind
             elif name in layouts.AUTHOR_FIELDS:
                 owner = "authors"
             elif name in layouts.ARTICLE_FIELDS or self._describes_articles(name, index, rows):
@@ -92,8 +111,8 @@ class RowReader:
                 owner = "codings" if "relationship" in self.layout.columns else "authors"
             shares[owner][name] = index
         for owner, share in shares.items():
-            if share:
-                self.batch.notes.append(f"{self.table.origin}: kept as fields of its {owner}: {', '.join(share)}.")
+            if kept := [name for name in share if name not in answers]:
+                self.batch.notes.append(f"{self.table.origin}: kept as fields of its {owner}: {', '.join(kept)}.")
         return shares["articles"], shares["authors"], shares["codings"]
 
     def _describes_articles(self, name: str, index: int, rows: list[Row]) -> bool:
@@ -169,17 +188,22 @@ class RowReader:
             # A flat sheet may list articles and authors that nobody has coded yet.
             if tie.relationship or self.layout.kind in _TIES_ALONE:
                 self._problem(tie.row, "coder", "this is blank. Every coded row needs its coder.")
+            elif self.answers and tie.fields.keys() & self.answers.keys:
+                self._problem(tie.row, "coder", "this is blank, but the row has answers. They need their coder.")
             return
         key = (article, caseless(coder))
         if (coding := self.codings.get(key)) is None:
             self._within(tie.row, "coder", coder, limits.CODER_CHARACTERS, "a coder's name")
             place = Place(self.table.origin, tie.row)
             coding = self.codings[key] = CodingRecord(place, self.file, article, tidy(coder))
+            coding.answer_columns = self.answers
             if self.layout.kind == layouts.CONSENSUS:
                 self._adjudication(coding, cells)
         if tie.relationship:
             coding.ties.append(tie)
             return
+        if self.answers:
+            coding.other_rows.append((tie.row, tie.fields))
         for name, value in tie.fields.items():
             if value not in coding.fields.setdefault(name, value).split("\n") and value != coding.fields[name]:
                 coding.fields[name] += f"\n{value}"

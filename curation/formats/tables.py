@@ -51,6 +51,7 @@ class Table:
     examples: list[Row]
     sheet: str = ""
     encoding: str = ""
+    separator: str = ""
 
 
 def read_source(path: Path, optional: bool = False) -> Source:
@@ -77,10 +78,11 @@ def read_tables(source: Source, spellings: Spellings, problems: Problems, as_giv
         text, encoding = decode(source)
         if re.match(r'\s*\{\s*"', text):
             return [_table(source.name, _json_rows(source.name, text), problems)]
-        rows_read = _delimited_rows(source, encoding, spellings)
+        found = find_separator(source.content, encoding, spellings)
+        rows_read = _delimited_rows(source, encoding, *found)
         tables = [_table(source.name, rows_read, problems)] if text and not text.isspace() else []
         for table in tables:
-            table.encoding = encoding
+            table.encoding, table.separator = encoding, found[0]
     if not tables:
         raise BadInput(f"{source.name}: the file is empty.")
     if not as_given:
@@ -159,8 +161,8 @@ def find_separator(content: bytes, encoding: str, spellings: Spellings) -> tuple
     return max(candidates, key=lambda candidate: candidate[0])[1:]
 
 
-def _delimited_rows(source: Source, encoding: str, spellings: Spellings) -> Iterator[Row]:
-    name, (separator, start, header) = source.name, find_separator(source.content, encoding, spellings)
+def _delimited_rows(source: Source, encoding: str, separator: str, start: int, header: list[str]) -> Iterator[Row]:
+    name = source.name
     spaced = len(header) > 1 and all(heading.startswith(" ") for heading in header[1:])
 
     lines = _lines(source, encoding)

@@ -1,9 +1,11 @@
 """The --column option, for every command that reads a table."""
 
 from argparse import ArgumentParser
+from collections.abc import Sequence
 from typing import Any
 
 from curation.errors import Refused
+from curation.formats.batch import Asked
 from curation.formats.column_meanings import ColumnMeanings
 
 
@@ -17,11 +19,11 @@ def add_column_option(parser: ArgumentParser) -> None:
     )
 
 
-def column_meanings(options: dict[str, Any]) -> ColumnMeanings:
+def column_meanings(options: dict[str, Any], questions: Sequence[Asked] = ()) -> ColumnMeanings:
     meanings = {}
     for option in options["column"]:
         heading, _, column = map(str.strip, option.rpartition("="))
         if not heading or not column:
             raise Refused(f'--column needs the form "Its heading=article_id", not "{option}".')
         meanings[heading] = column
-    return ColumnMeanings(meanings)
+    return ColumnMeanings(meanings, questions)

@@ -104,9 +104,10 @@ class Migration(migrations.Migration):
                 ("required", models.BooleanField(default=False)),
                 ("retired", models.BooleanField(default=False)),
                 ("added_in", models.PositiveIntegerField(default=1)),
+                ("position", models.PositiveIntegerField(default=0)),
             ],
             options={
-                "ordering": ["id"],
+                "ordering": ["position", "id"],
             },
         ),
         migrations.CreateModel(
@@ -216,6 +217,29 @@ class Migration(migrations.Migration):
             field=models.JSONField(default=list),
         ),
         migrations.AlterField(
+            model_name="codechange",
+            name="code",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="changes", to="curation.code"
+            ),
+        ),
+        migrations.AlterField(
+            model_name="codechange",
+            name="kind",
+            field=models.CharField(
+                choices=[
+                    ("add", "Added"),
+                    ("edit", "Edited"),
+                    ("retire", "Retired"),
+                    ("restore", "Restored"),
+                    ("merge", "Merged"),
+                    ("unmerge", "Unmerged"),
+                    ("move", "Moved"),
+                ],
+                max_length=20,
+            ),
+        ),
+        migrations.AlterField(
             model_name="decision",
             name="kind",
             field=models.CharField(
@@ -320,6 +344,13 @@ class Migration(migrations.Migration):
             name="source",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.PROTECT, related_name="answers", to="curation.investigatorsource"
+            ),
+        ),
+        migrations.AddField(
+            model_name="codechange",
+            name="question",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="changes", to="curation.question"
             ),
         ),
         migrations.AddField(

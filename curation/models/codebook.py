@@ -45,10 +45,13 @@ class CodeChange(models.Model):
         RESTORE = "restore", "Restored"
         MERGE = "merge", "Merged"
         UNMERGE = "unmerge", "Unmerged"
+        MOVE = "move", "Moved"
 
     # The version that it made.
     version = models.PositiveIntegerField()
-    code = models.ForeignKey(Code, models.PROTECT, related_name="changes")
+    # It has one of these two.
+    code = models.ForeignKey(Code, models.PROTECT, null=True, related_name="changes")
+    question = models.ForeignKey("Question", models.PROTECT, null=True, related_name="changes")
     kind = models.CharField(max_length=20, choices=Kind)
     # The fields that changed, by attribute name.
     before = models.JSONField(default=dict)

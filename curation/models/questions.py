@@ -19,6 +19,10 @@ OUTSIDE_TEXT, OUTSIDE_SOURCE = "outside_text", "outside_source"
 EXCLUDE, EXCLUDE_NOTE = "exclude", "exclude_note"
 RECIPIENT, UNPAID, PAST, OUTSIDE_WORK = "recipient", "unpaid", "past", "outside_work"
 ONE_OR_MORE_TYPES = "one_or_more_types"
+DEFAULT_KEYS = (
+    *(INTERESTS_STATUS, FUNDING_STATUS, OUTSIDE_TEXT, OUTSIDE_SOURCE, EXCLUDE, EXCLUDE_NOTE),
+    *(RECIPIENT, UNPAID, PAST, OUTSIDE_WORK, ONE_OR_MORE_TYPES),
+)
 YES, NO = "yes", "no"
 # In settled ties, in place of an answer on which the coders differ.
 DISPUTED = "(disputed)"
@@ -61,9 +65,10 @@ class Question(models.Model):
     retired = models.BooleanField(default=False)
     # The codebook version that first had it.
     added_in = models.PositiveIntegerField(default=1)
+    position = models.PositiveIntegerField(default=0)
 
     class Meta:
-        ordering = ["id"]
+        ordering = ["position", "id"]
 
     def __str__(self) -> str:
         return self.label

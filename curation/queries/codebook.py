@@ -1,7 +1,7 @@
 """The codebook as it stands, and as it stood."""
 
 from curation.formats.headers import fold
-from curation.models import Code, CodeChange
+from curation.models import Code, CodeChange, Question
 
 
 def surviving_codes() -> dict[int, Code]:
@@ -38,8 +38,17 @@ def codes_at(version: int) -> dict[int, Code]:
     """The codebook as it stood. These are for reading, and must not be saved."""
     codes = {code.pk: code for code in Code.objects.all()}
     for change in CodeChange.objects.filter(version__gt=version).order_by("-id"):
-        if change.kind == CodeChange.Kind.ADD:
-            del codes[change.code_id]
-        for field, value in change.before.items():
-            setattr(codes[change.code_id], field, value)
-    return codes
+        if code := codes.get(change.code_id or 0):
+            vars(code).update(change.before)
+    return {pk: code for pk, code in codes.items() if code.added_in <= version}
+
+
+def questions_at(version: int) -> list[Question]:
+    """As `codes_at`, in the order in which they were asked."""
+    questions = {question.key: question for question in Question.objects.all()}
+    later = CodeChange.objects.filter(version__gt=version, code=None).order_by("-id")
+    for key, before in later.values_list("question__key", "before"):
+        for moved, position in before.pop("positions", {}).items():
+            questions[moved].position = position
+        vars(questions[key]).update(before)
+    return sorted((q for q in questions.values() if q.added_in <= version), key=lambda q: (q.position, q.pk))

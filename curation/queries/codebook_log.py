@@ -1,7 +1,7 @@
 """The codebook's log, in words."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
@@ -15,7 +15,7 @@ class Difference(NamedTuple):
 
 
 def changes() -> QuerySet[CodeChange]:
-    return CodeChange.objects.select_related("code", "by").order_by("-id")
+    return CodeChange.objects.select_related("code", "question", "by").order_by("-id")
 
 
 def described(log: Iterable[CodeChange]) -> list[tuple[CodeChange, Code | None, list[Difference]]]:
@@ -37,12 +37,23 @@ def _differences(change: CodeChange) -> Iterator[Difference]:
         "definition": "Definition",
         "examples": "Examples",
         "aliases": "Aliases",
+        "choices": "Choices",
+        "required": "Coders",
+        "asked_if": "Asked only after",
+        "ahead_of": "Ahead of",
     }.items():
         before, after = (_lines(side.get(field)) for side in (change.before, change.after))
         removed, added = [line for line in before if line not in after], [line for line in after if line not in before]
         if removed or added:
             yield Difference(title, removed, added)
+        elif before != after:
+            yield Difference(f"Order of {title.lower()}", [], after)
 
 
-def _lines(value: str | list[str] | None) -> list[str]:
-    return [value] if isinstance(value, str) and value else list(value or [])
+def _lines(value: Any) -> list[str]:
+    if isinstance(value, bool):
+        return ["must answer"] * value
+    if isinstance(value, dict):
+        return [f"{key}: {choice}" for key, chosen in sorted(value.items()) for choice in chosen]
+    lines = [value] if isinstance(value, str) and value else value or []
+    return [each if isinstance(each, str) else each["label"] + " (retired)" * each["retired"] for each in lines]

@@ -10,9 +10,9 @@ from django.utils.module_loading import import_string
 from curation.formats.graphs import GRAPH_FORMATS
 from curation.formats.output import FORMATS, Cell, Format, Sheet
 from curation.formats.problems import counted
-from curation.models import Article, Author, Code, Decision, Dyad, HIndex, Name, Study, User
+from curation.models import Article, Author, Code, Decision, Dyad, HIndex, Name, Question, Study, User
 from curation.models.articles import INVESTIGATOR
-from curation.queries.coding_exports import codings, consensus, field_cells, field_names
+from curation.queries.coding_exports import answer_cells, codings, consensus, field_cells, field_names, questions
 from curation.queries.crediting import Crediting
 from curation.queries.focus import focus_sheet
 from curation.queries.focus_reading import awaits_reading, without_abstract
@@ -23,6 +23,12 @@ from curation.queries.provisional import PROVISIONAL, article_statuses, provisio
 from curation.queries.settled import settled_ties
 from curation.queries.terms import terms_sheet
 from curation.queries.visible import visible_names
+
+RELATION_COLUMNS = (
+    *("article_id", "author_id", "author_name", "relationship", "organisation", "organisation_type", "cluster"),
+    *("canonical_name", "type", "mark", "basis", "coders", "type_source", "credited", "registry_id", "link"),
+    *("investigator", "possible_types"),
+)
 
 
 def articles() -> Sheet:
@@ -63,6 +69,8 @@ def clusters() -> Sheet:
 
 
 def relations() -> Sheet:
+    asked = list(Question.objects.filter(about=Question.About.RELATION))
+
     def rows() -> Iterator[list[Cell]]:
         # The ties first: whatever they refer to then exists when it is looked up.
         ties = list(settled_ties())
@@ -82,7 +90,7 @@ def relations() -> Sheet:
             yield [
                 identifiers[tie.article],
                 *people.get(tie.author, ("", "")),
-                keys[tie.relationship] if tie.relationship else "disputed",
+                keys[tie.relationship] if tie.relationship else "one or more" if tie.possible_types else "disputed",
                 name,
                 keys[tie.organisation_type] if tie.organisation_type else "",
                 *organisation,
@@ -92,11 +100,11 @@ def relations() -> Sheet:
                 "; ".join(map(str, crediting.clusters(tie.name, tie.article))),
                 *links.get(tie.name, ("", "")),
                 "yes" * (tie.author in investigators),
+                "; ".join(sorted(keys.get(each, "disputed") for each in tie.possible_types)),
+                *answer_cells(asked, tie.answers),
             ]
 
-    header = "article_id author_id author_name relationship organisation organisation_type"
-    header += " cluster canonical_name type mark basis coders type_source credited registry_id link investigator"
-    return Sheet(header.split(), rows())
+    return Sheet([*RELATION_COLUMNS, *(question.key for question in asked)], rows())
 
 
 def decisions() -> Sheet:
@@ -217,10 +225,13 @@ EXPORTS = {
     ),
     "h_indices": Export("Each author's h-index by year. Loads back.", h_indices),
     "terms": Export("The term list, a row for each name. Loads back.", terms_sheet),
+    "questions": Export("The codebook's questions, a row for each choice. Loads back, with the codings.", questions),
     "codings": Export(
-        "Each coder's own relations as typed, before adjudication. Loads back.", codings, [_open_left_out]
+        "Each coder's own relations and answers, before adjudication. Loads back.", codings, [_open_left_out]
     ),
-    "consensus": Export("The relations that adjudication settled. Loads back, with the codings.", consensus),
+    "consensus": Export(
+        "The relations and answers that adjudication settled. Loads back, with the codings.", consensus
+    ),
 }
 
 

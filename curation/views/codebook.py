@@ -9,8 +9,8 @@ from django.urls import path
 from curation.actions import codebook
 from curation.actions.writing import require_role
 from curation.errors import Refused, Stale
-from curation.models import Code, Role, Study
-from curation.queries.codebook import codes_at
+from curation.models import Code, Question, Role, Study
+from curation.queries.codebook import codes_at, questions_at
 from curation.queries.codebook_log import changes, described
 from curation.views.access import SignedInRequest, needs
 from curation.views.parameters import number, page_of, text
@@ -74,7 +74,7 @@ def codebook_page(request: SignedInRequest) -> HttpResponse:
     version = number(text(request, "version")) if "version" in request.GET else latest
     if not 1 <= version <= latest:
         raise Http404
-    codes = codes_at(version)
+    codes, asked = codes_at(version), questions_at(version)
     # Kinds follow their parent, and what is out of use comes last.
     ordered = sorted(codes.values(), key=lambda code: (code.retired, code.parent_id or code.pk, code.pk))
     rows = [(code, codes.get(code.parent_id or 0), codes.get(code.merged_into_id or 0)) for code in ordered]
@@ -84,10 +84,18 @@ def codebook_page(request: SignedInRequest) -> HttpResponse:
         "latest": latest,
         "may_edit": request.user.is_curator and version == latest,
         "kinds": [(kind, [row for row in rows if row[0].kind == kind]) for kind in Code.Kind.values],
+        "questions": [(about, _with_neighbours(asked, about)) for about in Question.About.values],
         "page": page,
         "log": described(page),
     }
     return render(request, "codebook/codebook.html", context)
+
+
+def _with_neighbours(asked: list[Question], about: str) -> list[tuple[Question | None, ...]]:
+    """Each with the one above and below it. Retired ones come last, and do not move."""
+    own = [each for each in asked if each.about == about]
+    in_use = [None, *(each for each in own if not each.retired), None]
+    return [*zip(in_use[1:-1], in_use, in_use[2:], strict=False), *((each, None, None) for each in own if each.retired)]
 
 
 @needs(Role.CURATOR, "GET", "HEAD", "POST")

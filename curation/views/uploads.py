@@ -12,9 +12,10 @@ from curation.actions.load_plan import Plan
 from curation.actions.load_types import Mapping, UnknownTypes
 from curation.errors import Refused
 from curation.formats import limits
-from curation.formats.column_meanings import CHOICES, ColumnMeanings
+from curation.formats.column_meanings import ColumnMeanings
 from curation.formats.problems import BadFiles
 from curation.models import Code, Role, UploadedFile
+from curation.queries.questions import question_headings
 from curation.views.access import SignedInRequest, needs
 
 
@@ -61,8 +62,8 @@ def preview(request: SignedInRequest, upload_id: int) -> HttpResponse:
 
     context: dict[str, Any] = {"upload": upload, "options": options, "mappings": mappings, "codes": Code.objects.all()}
     try:
-        meanings = ColumnMeanings(columns)
-        context |= {"tables": meanings.seen, "column_choices": CHOICES}
+        meanings = ColumnMeanings(columns, question_headings())
+        context |= {"tables": meanings.seen, "column_choices": meanings.choices}
         plan = Plan(uploads.read_upload(upload.pk, skip_bad, meanings), require, mappings)
         context |= {"plan": plan, "changes": load_summary.changes(plan)}
     except UnknownTypes as refusal:

@@ -13,6 +13,7 @@ from curation.jobs import Execution, run_now
 from curation.jobs.follow_focus import read_now
 from curation.management.base import StudyCommand
 from curation.management.columns import add_column_option, column_meanings
+from curation.queries.questions import question_headings
 
 
 class Command(StudyCommand):
@@ -41,7 +42,7 @@ class Command(StudyCommand):
 
     def run(self, **options: Any) -> None:
         mappings = list(map(_mapping, options["map"]))
-        columns = column_meanings(options)
+        columns = column_meanings(options, question_headings())
         paths, require = options["paths"], options["require"]
         if options["dry_run"]:
             batch = _read(paths, options, columns)
