@@ -113,6 +113,10 @@ def _match(rows: list[Row], ties: list[Tie], score: Likeness, linked: Container[
             ties.remove(tie)
 
 
+def side_letters(count: int) -> list[str]:
+    return [chr(ord("A") + index) if index < 26 else str(index + 1) for index in range(count)]
+
+
 def differing_names(sides: Sequence[Iterable[Tie]]) -> Iterator[tuple[set[int], set[int]]]:
     """For each two sides, subject and relationship type: the names that only one gave, and only the other."""
     slots: list[dict[tuple[int | None, int], set[int]]] = [defaultdict(set) for _ in sides]

@@ -15,7 +15,7 @@ from curation.models.questions import Answers
 from curation.queries.codings import Coded, coded_articles
 from curation.queries.recoding import sent_for_adjudication
 from curation.queries.spans import Spans
-from curation.settling import answers_in
+from curation.settling import answers_in, article_answers
 from linking.names.normalise import tidy
 
 
@@ -31,7 +31,8 @@ def adjudicate(
 ) -> Decision:
     """Store the consensus. `same` holds pairs of the coders' names that are one organisation.
 
-    Without `answers`, those on which the coders agree stand, and a disputed one keeps the article in the queue.
+    Without `answers`, those on which the coders agree stand, as do an earlier consensus's. Any other dispute keeps
+    the article in the queue.
     """
     coded = next(coded_articles([article_id], study.grouping_id), None)
     if coded is None:
@@ -43,6 +44,8 @@ def adjudicate(
         )
     check_entries(article, entries, article.authors.values_list("id", flat=True))
     given, entries = checked_answers(answers, entries)
+    if answers is None and coded.consensus and coded.consensus.answers:
+        given = {**coded.consensus.answers, **article_answers(coded).agreed}
     pairs = _coders_pairs(coded, same)
 
     consensus = Coding.objects.create(

@@ -8,15 +8,19 @@ from typing import Any
 from django.db.models import Q
 
 from curation.actions.entries import Entry
-from curation.models import Article, Author, Batch, Code, Coding, Name, Relation, User
+from curation.models import Article, Author, Batch, Code, Coding, Name, Question, Relation, User
 from curation.models.articles import INVESTIGATOR
+from curation.models.questions import DECLARED_NONE, FUNDING_STATUS, INTERESTS_STATUS, NOT_STATED
 from curation.queries.assignment import likely_next
 from curation.queries.codebook import surviving_ids
 from curation.queries.practice import Exercise
+from curation.queries.questions import OUTSIDE_HEADING
 from curation.queries.search import matching_names
 from curation.queries.suggestions import suggestions_for
 from linking.text.acronyms import without_acronyms
 from linking.text.authors import AuthorList, Mention
+from linking.text.elsewhere import only_points_elsewhere
+from linking.text.unfunded import says_unfunded
 
 NAMES_OFFERED = 6
 WITHDRAWN = "withdrawn"
@@ -44,6 +48,18 @@ def describe(article: Article) -> dict[str, Any]:
         "authors": [(*author, *found_by, role) for author, found_by, role in zip(authors, keys, roles, strict=True)],
         "mentions": [(start, end, [authors[i][0] for i in fit]) for start, end, fit in mentions],
         "codes": [code | {"survivor": surviving[code["id"]]} for code in Code.objects.values(*columns)],
+        "questions": list(Question.objects.values()),
+        "without_relations": _statuses_without_relations(article),
+        "outside_heading": OUTSIDE_HEADING,
+    }
+
+
+def _statuses_without_relations(article: Article) -> dict[str, str]:
+    """Where each status starts. Blank: the coder must say. Silence on funding is not a declaration of none."""
+    interests = DECLARED_NONE if article.statement and not article.funding_only else NOT_STATED
+    return {
+        INTERESTS_STATUS: "" if only_points_elsewhere(article.statement) else interests,
+        FUNDING_STATUS: DECLARED_NONE if says_unfunded(article.statement) else NOT_STATED,
     }
 
 
@@ -90,7 +106,15 @@ def consensus_entries(article: Article, exercise: Exercise, own: Coding) -> list
     if exercise.set_by_curator or exercise.consensus is None:
         return entries_of(exercise.set_by_curator or own)
     names = dict(Name.objects.filter(id__among={tie.name or 0 for tie in exercise.consensus}).values_list("id", "text"))
-    entries = (Entry(who, how, names.get(name or 0, ""), type_) for who, how, name, type_ in exercise.consensus)
+    entries = (
+        Entry(
+            *tie[:2],
+            names.get(tie.name or 0, ""),
+            tie.organisation_type,
+            answers=exercise.consensus_details.get(tie, {}),
+        )
+        for tie in exercise.consensus
+    )
     return _by_name_if_hidden(article.pk, entries)
 
 

@@ -1,9 +1,13 @@
 """The codebook's questions."""
 
+from collections.abc import Mapping
+
 from curation.answering import Pooling
 from curation.formats.batch import Asked
 from curation.models import Question
-from curation.models.questions import DEFAULT_KEYS
+from curation.models.questions import DEFAULT_KEYS, OUTSIDE_TEXT, YES, Answers
+
+OUTSIDE_HEADING = "\n\nOutside text:\n"
 
 
 def pooling() -> Pooling:
@@ -19,3 +23,21 @@ def question_headings() -> list[Asked]:
 def questions_by_key() -> dict[str, Question]:
     """Retired ones too, in the order in which they are asked."""
     return {question.key: question for question in Question.objects.all()}
+
+
+def in_words(questions: Mapping[str, Question], answers: Answers) -> list[tuple[Question, str]]:
+    """In the codebook's order, which a database does not keep."""
+    return [(question, question.shown(answers[key])) for key, question in questions.items() if key in answers]
+
+
+def as_tags(questions: Mapping[str, Question], answers: Answers) -> list[str]:
+    """In brief: "Unpaid", "Recipient: Family"."""
+    return [
+        each.label if each.choices and answers[each.key] == YES else f"{each.label}: {shown}"
+        for each, shown in in_words(questions, answers)
+    ]
+
+
+def with_outside_text(statement: str, answers: Answers) -> str:
+    """All that the coders read. Offsets in the statement hold in it."""
+    return statement + OUTSIDE_HEADING + answers[OUTSIDE_TEXT] if OUTSIDE_TEXT in answers else statement

@@ -126,6 +126,8 @@ class SettledRelation(NamedTuple):
     author: Author | None
     relationship: Code | None
     name: Name | None
+    answers: Answers
+    possible_types: list[Code]
 
 
 def settled_relations(article: Article) -> list[SettledRelation]:
@@ -134,7 +136,13 @@ def settled_relations(article: Article) -> list[SettledRelation]:
     given = visible_names().filter(id__among={tie.name for tie in ties if tie.name})
     names, authors, codes = given.select_related("cluster").in_bulk(), article.authors.in_bulk(), Code.objects.in_bulk()
     relations = [
-        SettledRelation(authors.get(tie.author or 0), codes.get(tie.relationship or 0), names.get(tie.name or 0))
+        SettledRelation(
+            authors.get(tie.author or 0),
+            codes.get(tie.relationship or 0),
+            names.get(tie.name or 0),
+            tie.answers,
+            [codes[each] for each in tie.possible_types if each],
+        )
         for tie in ties
     ]
-    return sorted(relations, key=lambda relation: [str(part or "") for part in relation])
+    return sorted(relations, key=lambda relation: [str(part or "") for part in relation[:3]])

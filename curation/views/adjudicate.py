@@ -1,11 +1,12 @@
 from typing import Any
 
+from django.forms import model_to_dict
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path
 
 from curation.actions.claims import claim, holder
-from curation.models import Article, Code, Role, Study
+from curation.models import Article, Code, Question, Role, Study
 from curation.queries.adjudication import Comparison, compare, disputed_articles, next_article
 from curation.queries.progress import needs_recluster
 from curation.queries.recoding import standing_requests
@@ -38,6 +39,9 @@ def adjudicate(request: SignedInRequest) -> HttpResponse:
         context |= {
             "article": article,
             "comparison": comparison,
+            "disputed_answers": [line for line in comparison.answers if line.given],
+            "other_answers": [line for line in comparison.answers if not line.given],
+            "relation_questions": Question.objects.filter(about=Question.About.RELATION, retired=False),
             "notes": coders_notes(article),
             "requests": standing_requests(article),
             "data": _for_script(article, comparison),
@@ -56,10 +60,17 @@ def _for_script(article: Article, comparison: Comparison) -> dict[str, Any]:
             "best": line.best.entry(line.author),
             "names": line.names,
             "passage": line.passage,
+            "only_answers": line.only_answers,
         }
         for line in comparison.conflicts + comparison.agreed
     }
-    return {"article": article.pk, "version": comparison.version, "statement": article.statement, "lines": lines}
+    answers = {
+        line.key: {"agreed": line.agreed, "sides": line.given, "without_relations": line.without_relations}
+        | model_to_dict(line.question, ["key", "choices", "asked_if"])
+        for line in comparison.answers
+    }
+    shown = {"statement": comparison.text, "lines": lines, "answers": answers}
+    return {"article": article.pk, "version": comparison.version, **shown}
 
 
 routes = [path("adjudicate/", adjudicate, name="adjudicate")]

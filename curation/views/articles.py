@@ -6,16 +6,18 @@ from django.urls import path
 
 from curation.models import Article, Decision, Role
 from curation.models.articles import LONG_FIELDS
+from curation.models.questions import DECLARED_NONE, DISPUTED, INTERESTS_STATUS
 from curation.queries.article_filters import additions, answer_options, narrowed
 from curation.queries.focus import focus_of
 from curation.queries.history import history
 from curation.queries.investigators import sources
 from curation.queries.persons import Persons
 from curation.queries.provisional import NO_STATEMENT
+from curation.queries.questions import as_tags, in_words, questions_by_key
 from curation.queries.recoding import recodings_of, standing_requests
 from curation.queries.search import matching_articles, matching_names
 from curation.queries.sentences import sentence_of
-from curation.queries.settled import settled_relations
+from curation.queries.settled import settled_answers, settled_relations
 from curation.queries.spans import coders_notes
 from curation.queries.visible import own_codings, visible_codings, visible_relations
 from curation.views.access import SignedInRequest, needs
@@ -66,12 +68,12 @@ def search(request: SignedInRequest) -> HttpResponse:
 @needs(Role.CODER)
 def article(request: SignedInRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(Article, pk=pk)
-    relations = defaultdict(list)
+    relations, questions, answers = defaultdict(list), questions_by_key(), settled_answers([pk])
     visible = visible_relations(request.user).filter(coding__article=found, coding__is_consensus=False)
-    for coding, *relation in visible.order_by("id").values_list(
-        "coding_id", "author__name", "author_id", "relationship__label", "typed", "organisation_type__label"
+    for coding, *relation, given in visible.order_by("id").values_list(
+        "coding_id", "author__name", "author_id", "relationship__label", "typed", "organisation_type__label", "answers"
     ):
-        relations[coding].append(relation)
+        relations[coding].append((*relation, as_tags(questions, given)))
     codings = visible_codings(request.user).filter(article=found, is_consensus=False).select_related("coder")
     lines = found.authors.order_by("position", "name").values_list("identifier", "name", "fields")
     # While it is disputed, this page must not tell an adjudicator whose side is whose, nor a recoder what others said.
@@ -88,8 +90,12 @@ def article(request: SignedInRequest, pk: int) -> HttpResponse:
         "send": request.user.is_curator and found.status != Article.Status.OPEN and send_form([found.pk]),
         "focus": focus_of([found])[0],
         "has_coded": own_codings(request.user).filter(article=found).exists(),
-        "settled": settled_relations(found),
-        "codings": [] if hidden else [(each, relations[each.pk]) for each in codings],
+        "settled": [(each, as_tags(questions, each.answers)) for each in settled_relations(found)],
+        "answers": in_words(questions, answers.get(pk, {}) | dict.fromkeys(answers.disputed.get(pk, ()), DISPUTED)),
+        "declares_none": answers.get(pk, {}).get(INTERESTS_STATUS, DECLARED_NONE) == DECLARED_NONE,
+        "codings": []
+        if hidden
+        else [(each, relations[each.pk], in_words(questions, each.answers)) for each in codings],
         "decisions": page_of(request, history().filter(article=found, undoes__isnull=True), 15, "history"),
     }
     return render(request, "articles/article.html", context)

@@ -19,7 +19,18 @@ from curation.actions.entries import Entry
 from curation.errors import Refused
 from curation.formats import limits
 from curation.formats.problems import counted
-from curation.models import Coding, Role, User
+from curation.models import Coding, Question, Role, User
+from curation.models.questions import (
+    DECLARED_NONE,
+    FUNDING_STATUS,
+    HELD_ELSEWHERE,
+    INTERESTS_STATUS,
+    NOT_STATED,
+    OUTSIDE_TEXT,
+    TEXT_CHARACTERS,
+    Answers,
+    excludes,
+)
 from curation.queries import desk
 from curation.queries.article_filters import additions
 from curation.queries.practice import exercises
@@ -34,6 +45,12 @@ SKIP_REASONS = (
     "It is in a language that I do not read",
     "The author list does not fit the statement",
 )
+CHOICE_KEYS = {
+    (INTERESTS_STATUS, NOT_STATED): "s",
+    (INTERESTS_STATUS, HELD_ELSEWHERE): "h",
+    (FUNDING_STATUS, NOT_STATED): "S",
+    (FUNDING_STATUS, HELD_ELSEWHERE): "H",
+}
 
 
 @needs(Role.CODER)
@@ -57,6 +74,8 @@ def code_screen(request: SignedInRequest) -> HttpResponse:
         "today": own_codings(user).filter(created_at__gte=midnight).exclude(key="").count(),
         "longest_note": limits.NOTE_CHARACTERS,
         "skip_reasons": SKIP_REASONS,
+        "questions": _with_keys([Question(**each) for each in data["questions"]], data["answers"]),
+        "longest_answer": TEXT_CHARACTERS,
     }
     if task.recodings and task.start:
         added = additions(task.start.codebook_version).values()
@@ -67,6 +86,25 @@ def code_screen(request: SignedInRequest) -> HttpResponse:
     return render(request, "code/desk.html", context)
 
 
+def _with_keys(questions: Sequence[Question], earlier: Answers) -> list[tuple[Question, str, list[tuple[Any, str]]]]:
+    """The questions about the article, each with the key that leads to it and its choices with theirs."""
+    asked = [each for each in questions if each.about == Question.About.ARTICLE and not each.retired]
+    # A question that comes and goes has no digit, so that the others keep theirs.
+    keys = dict(zip((each.key for each in asked if not each.asked_if), "123456789", strict=False)) | {OUTSIDE_TEXT: "p"}
+    return [
+        (
+            each,
+            keys.get(each.key, ""),
+            [
+                (choice, CHOICE_KEYS.get((each.key, choice["key"]), ""))
+                for choice in each.choices
+                if not choice["retired"] or choice["key"] == earlier.get(each.key)
+            ],
+        )
+        for each in asked
+    ]
+
+
 def _to_code(task: assign.Task) -> dict[str, Any]:
     earlier = task.earlier
     return {
@@ -75,6 +113,7 @@ def _to_code(task: assign.Task) -> dict[str, Any]:
         "earlier": _plain(desk.entries_of(task.start) if task.start else []),
         "suggested": _plain(desk.suggested_entries(task.article) if task.shows_suggestions else []),
         "fields": {"note": earlier.note if earlier else ""},
+        "answers": earlier.answers if earlier else {},
         "draft": task.assignment.draft,
         "draft_version": task.assignment.draft_version,
     }
@@ -90,6 +129,7 @@ def _to_set_consensus(user: User, task: assign.Task) -> dict[str, Any]:
         "earlier": _plain(desk.consensus_entries(task.article, exercise, task.earlier)),
         "suggested": [],
         "fields": {},
+        "answers": task.earlier.answers if exercise.consensus is None else exercise.consensus_answers,
     }
 
 
@@ -126,8 +166,10 @@ def _set_consensus(gesture: Gesture, **given: Any) -> dict[str, Any]:
 
 def _stored(coding: Coding, count: int, verb: str) -> dict[str, Any]:
     article = coding.article
+    declares_none = coding.answers.get(INTERESTS_STATUS, DECLARED_NONE) == DECLARED_NONE
+    found = counted(count, "relation") if count else "nothing declared" if declares_none else "no relations"
     return {
-        "message": f"{verb} {article}: {counted(count, 'relation') if count else 'nothing declared'}",
+        "message": f"{verb} {article}: {found}{', excluded' * excludes(coding.answers)}",
         "url": reverse("practice", args=[article.pk]) if article.desk_only else reverse("code"),
     }
 

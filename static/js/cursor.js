@@ -2,7 +2,7 @@
 import { all, on, one } from "./dom.js";
 
 export const current = () => one("[data-item].current");
-export const items = (root) => all("[data-item]", root).filter((item) => !item.closest("details:not([open])"));
+export const items = (root) => all("[data-item]", root).filter((item) => !item.hidden && !item.closest("details:not([open])"));
 
 export function moveTo(item, { focus = true } = {}) {
   if (!item) return;

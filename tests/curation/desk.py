@@ -34,10 +34,10 @@ def entry(identifier, organisation, relationship="Consultant", author="Ash", kin
     return Entry(subject, codes[relationship], organisation, codes.get(kind), **more)
 
 
-def store(user, identifier, *entries):
+def store(user, identifier, *entries, **answers):
     entries = [entry(identifier, each) if isinstance(each, str) else each for each in entries]
     with study_transaction() as study:
-        return store_coding(study, article(identifier), user, entries)
+        return store_coding(study, article(identifier), user, entries, answers=answers)
 
 
 def screen(client, **query):

@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from curation.actions import clusters
 from curation.actions.uploads import store_upload
 from curation.management.commands.demo import Command as Demo
-from curation.models import Assignment, Author, Cluster, Coding, Job, Name, Study
+from curation.models import Assignment, Author, Cluster, Coding, Job, Name, Question, Study
 from curation.queries.exports import EXPORTS
 from tests.api.walk import walk_api
 from tests.curation.desk import article, client_of, entry, load_articles, save_draft, screen, store, submit
@@ -18,6 +18,13 @@ from tests.curation.test_models import BRANDS
 from tests.curation.walk import Walk, patterns, restart_ids, spare_work
 
 SECRET = "Hushmere"
+ANSWERS = {
+    "interests_status": "held_elsewhere",
+    "outside_text": f"Pasted: {SECRET} paid them.",
+    "outside_source": f"{SECRET} forms",
+    "exclude": "other",
+    "exclude_note": f"{SECRET} wrote it",
+}
 # Forms that start the jobs whose pages the demo lacks.
 JOBS = {"/jobs/retrain/": {}, "/models/compare/": {}, "/agreement/update/": {}, "/metrics/measure/{run}/": {}}
 # Addresses that only a script asks for.
@@ -36,10 +43,15 @@ def study(tmp_path, coder):
 def code_in_secret(user):
     """Every kind of work that must stay with its coder. Returns the ids under which it could be asked for."""
     client = client_of(user)
+    Question.objects.get_or_create(about="relation", form="text", key="quote", label="Quotation")
     for identifier in ("PRACTICE-1", "PRACTICE-2", "NEW-20"):
-        tie = entry(identifier, f"{SECRET} {identifier}", author=None, new_author=f"{SECRET}, Added")
+        tie = entry(
+            identifier, f"{SECRET} {identifier}", author=None, new_author=f"{SECRET}, Added", answers={"quote": SECRET}
+        )
         assert (
-            submit(client, screen(client, article=article(identifier).pk), tie, note=f"{SECRET} note").status_code
+            submit(
+                client, screen(client, article=article(identifier).pk), tie, note=f"{SECRET} note", answers=ANSWERS
+            ).status_code
             == 200
         )
     for identifier in ("NEW-19", "DEMO-001"):
@@ -109,6 +121,7 @@ def test_no_route_shows_another_persons_work(tmp_path, coder, other_coder, curat
     # The work is there to be found.
     own = [f"/articles/{secret_article}/", *(f"/code/?article={pk}" for pk in articles)]
     assert all(SECRET in client_of(coder).get(address).text for address in own)
+    assert ANSWERS["outside_text"] in client_of(coder).get(own[0]).text
     showing = {address for (address, _), text in walk_api(coder, ids, SECRET)[0].items() if SECRET in text}
     assert showing == {"/api/codings/", f"/api/codings/{codings.get(article_id=secret_article)}/"}
 
@@ -116,7 +129,13 @@ def test_no_route_shows_another_persons_work(tmp_path, coder, other_coder, curat
 def test_no_export_changes_when_an_open_article_is_coded(tmp_path, study, other_coder):
     load_articles(tmp_path, ["NEXT"])
     before = {what: export(tmp_path, what) for what in EXPORTS}
-    store(other_coder, "NEXT", "Zorvane", entry("NEXT", "Quillotex", author=None, kind="academic", new_author="Cedar"))
+    store(
+        other_coder,
+        "NEXT",
+        "Zorvane",
+        entry("NEXT", "Quillotex", author=None, kind="academic", new_author="Cedar", answers={"unpaid": "yes"}),
+        **ANSWERS,
+    )
     assert {what: export(tmp_path, what) for what in EXPORTS} == before
 
 

@@ -7,8 +7,12 @@ export const wordsOf = (text) => fold(text).split(/[^\p{L}\p{N}]+/u).filter(Bool
 export class Article {
   #places = new Map();
 
-  constructor(data) {
-    this.text = data.statement;
+  // Pasted outside text follows the statement, and is selected and completed as the statement is.
+  constructor(data, outside = "") {
+    this.outside = outside;
+    this.text = outside ? data.statement + data.outside_heading + outside : data.statement;
+    this.statementLength = data.statement.length;
+    this.questions = new Map(data.questions.map((question) => [question.key, question]));
     this.wide = [...this.text.matchAll(/[\u{10000}-\u{10ffff}]/gu)].map((found) => found.index);
     this.people = data.authors.map(([id, name, identifier, surname, initials, role]) => ({ id, name, identifier, surname, initials, role, words: wordsOf(name), written: new Set() }));
     // "All authors" means these, and no investigator.

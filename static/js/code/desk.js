@@ -4,10 +4,12 @@ import { all, element, on, one, toast } from "../dom.js";
 import { send } from "../outbox.js";
 import { advance } from "../screen.js";
 import { Article } from "./article.js";
+import { answersOf, details, detailsOf, isVague, ONE_OR_MORE, unanswered, withDefaults } from "./details.js";
 import { Draft } from "./draft.js";
 import { attach, choose, completeAll, emptyEntry, focus, isStarted, missingPart, openMenu, paintEntry } from "./entry.js";
 import { mark, reveal, selected, tidied } from "./marks.js";
 import { authorOption } from "./options.js";
+import { answers, attachQuestions, chosenIn, excludes, isComplete, paintQuestions } from "./questions.js";
 import { expand, forServer, fromServer, gather, keyOf, newId, sizeOf, STUDY, subjectsOf } from "./relations.js";
 import { paintRows } from "./rows.js";
 
@@ -20,10 +22,24 @@ const counted = (count, noun) => `${count.toLocaleString("en-GB")} ${noun}${coun
 const respell = (each) => ({ ...each, text: new Map(draft.state.respelt).get(each.text) ?? each.text });
 const waiting = () => suggested.filter(({ id }) => !draft.state.answered.includes(id)).map((group) => ({ ...group, organisations: group.organisations.map(respell) }));
 const groupOf = (row) => [...draft.state.groups, ...waiting()].find((group) => group.id === row?.dataset.item);
-const spanOf = (relation) => relation.span ?? draft.state.spans[keyOf(relation)] ?? article.locate(relation.text, relation.who);
+// The outside text can change under a span, and the server keeps spans in the statement alone.
+const inStatement = (span) => (span?.[1] <= article.statementLength ? span : null);
+const spanOf = (relation) => inStatement(relation.span) ?? inStatement(draft.state.spans[keyOf(relation)]) ?? placeOf(relation);
+const placeOf = ({ span, text, who }) => (span && article.text.slice(...span).replace(/\s+/g, " ") === text ? span : article.locate(text, who));
+const tiesIn = (groups) => new Set(expand(groups, article).map((each) => keyOf(isVague(each) ? { ...each, how: null } : each))).size;
 const spansOf = (groups) => expand(groups, article).map(spanOf);
 
+function paintStatement() {
+  const outside = draft.state.answers.outside_text?.trim() ?? "";
+  if (article?.outside === outside) return;
+  [article, painted] = [new Article(data, outside), null];
+  one("#statement").replaceChildren(article.text);
+  mark("author", article.mentions.map(({ span }) => span));
+}
+
 function paint() {
+  paintStatement();
+  paintQuestions();
   const { groups, entry, answered, respelt, fields } = draft.state;
   paintEntry();
   mark("chosen", entry.organisations.map((each) => each.span));
@@ -35,13 +51,13 @@ function paint() {
     paintRows(one("#suggested"), waiting(), article, "#suggested-row");
     one("#suggestions").hidden = !waiting().length;
     one("#nothing-yet").hidden = groups.length + waiting().length > 0;
-    one("#revert").hidden = !data.supersedes || !draft.differs("groups");
     const spans = spansOf(groups);
-    one("#tally").textContent = counted(spans.length, "relation");
+    one("#tally").textContent = counted(spans.length, "relation") + (groups.some(isVague) ? `, counting as ${counted(tiesIn(groups), "tie")}` : "");
     mark("coded", spans);
     mark("suggested", spansOf(waiting()));
     markCurrent();
   }
+  one("#revert").hidden = !data.supersedes || !["groups", "answers"].some(draft.differs);
   for (const row of all("#relations > *")) row.classList.toggle("editing", row.dataset.item === entry.editing);
 }
 
@@ -58,20 +74,24 @@ function changed() {
 }
 
 // A type that is about the study takes the study as its subject, whoever else is chosen.
-function groupsOf({ who, how, organisations, type }) {
+function groupsOf({ who, how, organisations, type, details }) {
   const typeOf = new Map(draft.state.groups.flatMap((group) => group.organisations.filter((each) => each.type).map((each) => [each.text, each.type])));
   const typed = organisations.map((each) => ({ ...each, type: type[0] ?? each.type ?? typeOf.get(each.text) ?? null }));
   const people = who.filter((subject) => subject !== STUDY);
   return [
     { who: [STUDY], how: how.filter((id) => article.code(id).about_study) },
     { who: people.length ? people : who, how: how.filter((id) => !article.code(id).about_study) },
-  ].filter((group) => group.how.length).map((group) => structuredClone({ ...group, id: newId(), organisations: typed }));
+  ].filter((group) => group.how.length).map((group) => structuredClone({ ...group, id: newId(), organisations: typed, answers: answersOf(details) }));
 }
+
+const offeredFor = (question) => details(article, question.label).filter(({ value, fill }) => fill || value.text === question.key);
 
 function add() {
   if (!completeAll()) return false;
   const { state } = draft;
   if (missingPart()) return focus(isStarted() ? missingPart() : "who"), false;
+  const lacking = unanswered(article, answersOf(state.entry.details));
+  if (lacking) return focus("details"), openMenu("details", offeredFor(lacking)), toast(`Answer “${lacking.label}” to add this.`), false;
   const made = groupsOf(state.entry);
   const { editing, who, how } = state.entry;
   const groups = state.groups.some((group) => group.id === editing) ? state.groups.flatMap((group) => (group.id === editing ? made : group)) : [...state.groups, ...made];
@@ -80,7 +100,7 @@ function add() {
   if (made.some((group) => !sizeOf(group, article))) return toast("This article lists no authors. Type a name to add one.", { error: true }), false;
   draft.remember();
   Object.assign(state, { groups, answered: editing ? [...state.answered, editing] : state.answered });
-  state.entry = editing ? emptyEntry() : { ...emptyEntry(), who, how, kept: ["who", "how"] };
+  state.entry = editing ? emptyEntry() : { ...emptyEntry(), who, how, details: isVague(made[0]) ? [{ ...ONE_OR_MORE, withTypes: true }] : [], kept: ["who", "how", "details"] };
   changed();
   if (editing) moveTo(one("#suggested > *") ?? one(`[data-item="${made[0].id}"]`));
   else {
@@ -116,9 +136,17 @@ function leave(action, fields) {
   });
 }
 
-function submit(relations) {
-  const entries = relations.map((relation) => forServer({ ...relation, span: article.inPoints(spanOf(relation)) }));
-  leave(data.action, { ...draft.state.fields, supersedes: data.supersedes, entries, seconds: Math.round(draft.state.seconds) });
+// `again` is called once a question that was left open has its answer.
+function submit(again) {
+  const lacking = !excludes(answers()) && draft.state.groups.find((group) => unanswered(article, group.answers));
+  if (lacking) {
+    moveTo(one(`[data-item="${lacking.id}"]`));
+    return toast(`This row needs an answer to “${unanswered(article, lacking.answers).label}”. Press d.`);
+  }
+  if (!isComplete(again)) return;
+  const complete = (relation) => ({ ...relation, span: article.inPoints(inStatement(spanOf(relation))), answers: withDefaults(article, relation.answers) });
+  const entries = expand(draft.state.groups, article).map(complete).map(forServer);
+  leave(data.action, { ...draft.state.fields, supersedes: data.supersedes, entries, answers: answers(), seconds: Math.round(draft.state.seconds) });
 }
 
 const actions = {
@@ -129,18 +157,31 @@ const actions = {
     changed();
   },
   edit(row) {
-    const { id, who, how, organisations } = structuredClone(groupOf(row));
+    const { id, who, how, organisations, answers } = structuredClone(groupOf(row));
     const types = [...new Set(organisations.map((each) => each.type))];
     // A type that all share moves to its field, where it can be removed.
     const shared = types.length === 1 && types[0] ? types : [];
     if (shared.length) organisations.forEach((each) => (each.type = null));
     draft.remember();
-    draft.state.entry = { ...emptyEntry(), who, how, organisations, type: shared, editing: id };
+    draft.state.entry = { ...emptyEntry(), who, how, organisations, type: shared, details: detailsOf(answers), editing: id };
     changed();
     focus("who");
   },
+  detail(row) {
+    actions.edit(row);
+    focus("details");
+    openMenu("details");
+  },
+  oneOrMore(row) {
+    const group = groupOf(row);
+    const others = detailsOf(group.answers).filter(({ text }) => text !== ONE_OR_MORE.text);
+    const marked = { ...group, id: newId(), answers: answersOf(isVague(group) ? others : [...others, ONE_OR_MORE]) };
+    if (!draft.state.groups.includes(group)) return revise(row, { answered: [...draft.state.answered, group.id], groups: [...draft.state.groups, marked] });
+    revise(row, { groups: draft.state.groups.map((each) => (each === group ? marked : each)) });
+    moveTo(one(`[data-item="${marked.id}"]`));
+  },
   remove: (row) => revise(row, { groups: draft.state.groups.filter((group) => group.id !== row.dataset.item) }),
-  revert: () => revise(null, { groups: structuredClone(draft.fresh.groups), entry: emptyEntry() }),
+  revert: () => revise(null, { groups: structuredClone(draft.fresh.groups), answers: { ...draft.fresh.answers }, entry: emptyEntry() }),
   accept: (row, event) => answer(row, event.shiftKey ? waiting() : [groupOf(row)], true),
   acceptAll: () => answer(null, waiting(), true),
   dismiss: (row) => answer(row, [groupOf(row)], false),
@@ -151,12 +192,13 @@ const actions = {
   skip: () => one("#skip").showModal(),
   nothing() {
     if (draft.state.groups.length || isStarted()) return toast("You have started on relations. Remove them first if nothing is declared.");
-    submit([]);
+    submit(actions.nothing);
   },
   submit() {
     if (isStarted() && !add()) return one("#toast").hidden && toast("Finish the relation that you are entering, or clear it.");
-    if (!draft.state.groups.length) return toast("There are no relations. If nothing is declared, press n.");
-    submit(expand(draft.state.groups, article));
+    const explained = excludes(answers()) || draft.state.answers.interests_status;
+    if (!draft.state.groups.length && !explained) return toast("There are no relations. If nothing is declared, press n.");
+    submit(actions.submit);
   },
 };
 
@@ -253,13 +295,14 @@ function open() {
   const named = (relations, prefix) => gather(relations).map((group) => ({ ...group, id: prefix + digest(JSON.stringify(group)) }));
   suggested = named(offered, "s");
   const spans = Object.fromEntries([...offered, ...earlier].map((relation) => [keyOf(relation), relation.span]));
-  const fresh = { groups: named(earlier, "e"), answered: [], respelt: [], spans, entry: emptyEntry(), fields: data.fields, seconds: 0 };
+  const groups = named(earlier, "e");
+  const fresh = { groups, answered: [], respelt: [], spans, entry: emptyEntry(), fields: data.fields, answers: chosenIn(data, groups), seconds: 0 };
   draft = new Draft(data, fresh, (replaced) => replaced === draft && paint());
-  [painted, lastGesture] = [null, performance.now()];
-  attach({ article, draft, get state() { return draft.state; }, changed, add });
-  one("#statement").replaceChildren(article.text);
+  [article, lastGesture] = [null, performance.now()];
+  const desk = { data, draft, get article() { return article; }, get state() { return draft.state; }, changed, add };
+  attach(desk);
+  attachQuestions(desk);
   one("#details").hidden = !draft.state.fields.note;
-  mark("author", article.mentions.map(({ span }) => span));
   paint();
   moveTo(items()[0]);
   fetch("/code/ahead/", { headers: { "HX-Request": "true" }, priority: "low" }).catch(() => {});

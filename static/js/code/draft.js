@@ -9,12 +9,16 @@ const QUIET_MILLISECONDS = 600;
 const UNDOS_KEPT = 100;
 
 // Two windows' drafts, with nothing of either lost.
-function joined(own, other) {
+function joined(own, other, questions) {
   const ids = new Set(own.groups.map((group) => group.id));
   const fields = { ...other.fields };
   for (const [name, value] of Object.entries(own.fields)) if (value) fields[name] = value;
   if (own.fields.note && other.fields.note && !own.fields.note.includes(other.fields.note)) fields.note = `${other.fields.note}\n${own.fields.note}`;
-  return { ...own, fields, spans: { ...other.spans, ...own.spans }, groups: [...other.groups.filter((group) => !ids.has(group.id)), ...own.groups] };
+  const answers = { ...other.answers, ...own.answers };
+  for (const { key } of questions.filter(({ form }) => form === "text")) {
+    if (other.answers?.[key] && !answers[key].includes(other.answers[key])) answers[key] = `${other.answers[key]} ${answers[key]}`;
+  }
+  return { ...own, fields, answers, spans: { ...other.spans, ...own.spans }, groups: [...other.groups.filter((group) => !ids.has(group.id)), ...own.groups] };
 }
 
 export class Draft {
@@ -32,6 +36,7 @@ export class Draft {
     this.key = `${PREFIX}${data.article}:${data.action}`;
     const local = JSON.parse(localStorage.getItem(this.key));
     this.state = { ...fresh, ...(local?.state ?? data.draft) };
+    this.state.entry = { ...structuredClone(fresh.entry), ...this.state.entry };
     this.seen = local?.seen ?? [data.draft_version];
     if (local) this.save();
   }
@@ -45,8 +50,11 @@ export class Draft {
 
   undo() {
     if (!this.#undos.length) return false;
-    const { seconds, fields } = this.state;
-    this.state = { ...JSON.parse(this.#undos.pop()), seconds, fields };
+    const [{ seconds, fields, answers }, before] = [this.state, JSON.parse(this.#undos.pop())];
+    // What was typed stays.
+    const typed = this.data.questions.filter(({ key, form }) => form !== "choice" && (key in answers || key in before.answers));
+    for (const { key } of typed) before.answers[key] = answers[key];
+    this.state = { ...before, seconds, fields };
     return true;
   }
 
@@ -78,7 +86,7 @@ export class Draft {
       this.seen = [...this.seen.slice(0, 1), ...this.seen.slice(1).slice(-500), version];
       this.#keepHere();
       // A correction that changes nothing is no unfinished work.
-      const draft = this.data.supersedes && !["groups", "entry", "fields"].some(this.differs) ? null : this.state;
+      const draft = this.data.supersedes && !["groups", "entry", "fields", "answers"].some(this.differs) ? null : this.state;
       const fields = { article_id: this.data.article, supersedes: this.data.supersedes, seen: this.seen, version, draft };
       const response = await post("/code/draft/", { user, key: version, fields }).catch(() => null);
       const reply = await response?.json().catch(() => null);
@@ -91,7 +99,7 @@ export class Draft {
         localStorage.removeItem(this.key);
         showState("saved", "Saved");
       } else if (reply?.draft) {
-        [this.state, this.seen, this.#unsent] = [joined(this.state, reply.draft), [reply.version], true];
+        [this.state, this.seen, this.#unsent] = [joined(this.state, reply.draft, this.data.questions), [reply.version], true];
         this.onReplaced(this);
         toast(`${reply.message} The relations of both are shown: check them before you submit.`, { error: true });
       } else if (reply) {

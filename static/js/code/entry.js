@@ -1,10 +1,11 @@
 // The fields in which one group is entered. Subjects and types stay after an add, until others are chosen.
 import { all, element, on, one, toast } from "../dom.js";
+import { detailLabel, details, offersOneOrMore, ONE_OR_MORE } from "./details.js";
 import { listed } from "./marks.js";
 import { codes, organisations, settledNames, subjects } from "./options.js";
 import { isNew, STUDY } from "./relations.js";
 
-export const emptyEntry = () => ({ who: [], how: [], organisations: [], type: [], kept: [], typed: {}, editing: null });
+export const emptyEntry = () => ({ who: [], how: [], organisations: [], type: [], details: [], kept: [], typed: {}, editing: null });
 
 // `desk` gives the article, the draft's state, and `changed` and `add` to call.
 let desk;
@@ -24,7 +25,10 @@ const PARTS = {
   },
   how: {
     label: (id) => desk.article.code(id).label,
-    offer: (typed) => codes(desk.article, "relationship", typed, (code) => code.about_study && entry().who.includes(STUDY) && !entry().kept.includes("who")),
+    offer(typed) {
+      if (/^(or|one( or.*)?)$/i.test(typed.trim()) && offersOneOrMore(desk.article)) return [{ part: "details", value: ONE_OR_MORE, label: detailLabel(desk.article, ONE_OR_MORE), sure: true }];
+      return codes(desk.article, "relationship", typed, (code) => code.about_study && entry().who.includes(STUDY) && !entry().kept.includes("who"));
+    },
   },
   organisations: {
     label: ({ text }) => text || "Unnamed",
@@ -33,6 +37,10 @@ const PARTS = {
   type: {
     label: (id) => desk.article.code(id).label,
     offer: (typed) => codes(desk.article, "organisation", typed),
+  },
+  details: {
+    label: (detail) => detailLabel(desk.article, detail),
+    offer: (typed) => details(desk.article, typed),
   },
 };
 
@@ -66,10 +74,22 @@ export function paintEntry() {
 
 export function choose(part, ...values) {
   const { kept, typed } = entry();
-  const staying = kept.includes(part) || part === "type" ? [] : entry()[part].filter((each) => !values.some((value) => same(each, value)));
+  // "One or more of these types" is the one detail that is kept, and it goes with its types.
+  if (part === "how" && kept.includes("how")) entry().details = entry().details.filter((each) => !each.withTypes);
+  const staying = (kept.includes(part) && part !== "details") || part === "type" ? [] : entry()[part].filter((each) => !values.some((value) => same(each, value)));
   Object.assign(entry(), { [part]: [...staying, ...values], kept: kept.filter((each) => each !== part), typed: { ...typed, [part]: "" } });
   closeMenu();
   desk.changed();
+}
+
+// False if the option only begins an answer, which the person goes on typing.
+function take(part, option) {
+  entry().typed[part] = option.fill ?? "";
+  if (!option.fill) return choose(option.part ?? part, option.value), true;
+  closeMenu();
+  desk.changed();
+  focus(part);
+  return false;
 }
 
 function split(index) {
@@ -124,11 +144,11 @@ function paintMenu() {
 function complete(part) {
   const typed = input(part).value.trim();
   if (typed && menu.part !== part) openMenu(part);
-  if (menu.part === part && menu.at >= 0) choose(part, menu.options[menu.at].value);
-  else if (typed) {
+  if (menu.part === part && menu.at >= 0) return take(part, menu.options[menu.at]);
+  if (typed) {
     focus(part);
     const several = menu.options.length > 1 ? `“${typed}” fits more than one author. Choose with ↓.` : `No author fits “${typed}”. Press ↓ to add one.`;
-    toast(part === "who" ? several : `No type in the codebook fits “${typed}”.`);
+    toast(part === "who" ? several : `No ${part === "details" ? "single answer" : "type"} in the codebook fits “${typed}”.`);
     return false;
   }
   return true;
@@ -176,7 +196,7 @@ on("click", "#entry .tokens", (box, event) => {
   const { name: part } = one("input", box);
   const [chip, splitter, option] = [".chip", ".split", "[role=option]"].map((selector) => event.target.closest(selector));
   if (option) {
-    choose(part, menu.options[Number(option.id.slice("option-".length))].value);
+    if (!take(part, menu.options[Number(option.id.slice("option-".length))])) return;
     return focus(event.shiftKey ? part : (missingPart() ?? "organisations"));
   }
   focus(part);

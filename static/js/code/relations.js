@@ -1,4 +1,4 @@
-// A draft holds groups, each standing for a product: { id, who: [subject], how: [code id], organisations: [{ text, type, span }] }.
+// A draft holds groups, each standing for a product: { id, who: [subject], how: [code id], organisations: [{ text, type, span }], answers }.
 // A subject is an author's id, STUDY, ALL, or NEW followed by a name that the author list lacks.
 export const [STUDY, ALL, NEW] = ["study", "all", "new:"];
 
@@ -12,16 +12,16 @@ export function subjectsOf(group, article) {
 
 export const sizeOf = (group, article) => subjectsOf(group, article).length * group.how.length * group.organisations.length;
 
-// Each relation once. A later group may add a type to it.
+// Each relation once for each set of answers. A later group may add a type to it.
 export function expand(groups, article) {
   const relations = new Map();
   for (const group of groups) {
     for (const who of subjectsOf(group, article)) {
       for (const how of group.how) {
         for (const organisation of group.organisations) {
-          const relation = { who, how, ...organisation };
-          const earlier = relations.get(keyOf(relation));
-          relations.set(keyOf(relation), { ...relation, type: relation.type ?? earlier?.type ?? null });
+          const relation = { who, how, ...organisation, answers: group.answers };
+          const key = keyOf(relation) + JSON.stringify(group.answers);
+          relations.set(key, { ...relation, type: relation.type ?? relations.get(key)?.type ?? null });
         }
       }
     }
@@ -31,12 +31,12 @@ export function expand(groups, article) {
 
 // The reverse: few groups whose products are exactly these relations.
 export function gather(relations) {
-  let groups = relations.map(({ who, how, text, type }) => ({ who: [who], how: [how], organisations: [{ text, type }] }));
+  let groups = relations.map(({ who, how, text, type, answers }) => ({ who: [who], how: [how], organisations: [{ text, type }], answers }));
   const parts = ["organisations", "how", "who"];
   for (const part of parts) {
     const merged = new Map();
     for (const group of groups) {
-      const rest = JSON.stringify(parts.filter((other) => other !== part).map((other) => group[other].map((each) => JSON.stringify(each)).sort()));
+      const rest = JSON.stringify(parts.filter((other) => other !== part).map((other) => group[other].map((each) => JSON.stringify(each)).sort())) + JSON.stringify(group.answers);
       if (merged.has(rest)) merged.get(rest)[part].push(...group[part]);
       else merged.set(rest, group);
     }
@@ -51,13 +51,15 @@ export const fromServer = (entry) => ({
   text: entry.organisation,
   type: entry.organisation_type,
   span: entry.span,
+  answers: Object.keys(entry.answers).length ? Object.fromEntries(Object.entries(entry.answers).sort()) : undefined,
 });
 
-export const forServer = ({ who, how, text, type, span }) => ({
+export const forServer = ({ who, how, text, type, span, answers }) => ({
   author: typeof who === "number" ? who : null,
   new_author: isNew(who) ? who.slice(NEW.length) : undefined,
   relationship: how,
   organisation: text,
   organisation_type: type,
   span,
+  answers,
 });

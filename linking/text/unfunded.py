@@ -1,0 +1,14 @@
+import re
+
+_NO_FUNDING = re.compile(
+    r"\b(?:funding|financial support|grant support|funding sources?|funding/support|sponsors?)\s*[:.]\s*(?:none|nil)\b"
+    r"|\b(?:no|without|not receive any) (?:(?:specific|external|outside|dedicated|direct|sources? of) )*"
+    r"(?:funding|financial support|grants? from any)\b(?! (?:source|bod|agenc|organi))"
+    r"|\b(?:was|is) (?:not funded|unfunded)\b",
+    re.IGNORECASE,
+)
+
+
+def says_unfunded(statement: str) -> bool:
+    """A starting point for a coder, who sees it and can change it."""
+    return bool(_NO_FUNDING.search(statement))
