@@ -6,7 +6,7 @@ Answers are kept in `Coding.answers` and `Relation.answers` as {question's key: 
 
 import re
 from collections.abc import Mapping
-from decimal import Decimal
+from decimal import Context, Decimal
 
 from django.db import models
 
@@ -91,7 +91,7 @@ class Question(models.Model):
         if self.form == self.Form.NUMBER:
             if not _NUMBER.fullmatch(given):
                 raise ValueError(f"“{self}” takes a number such as 1200 or 2.5, not “{given[:50]}”.")
-            return format(Decimal(given).normalize() + 0, "f")
+            return format(Decimal(given).normalize(Context(prec=30)), "zf")
         for part in ("key", "label"):
             for choice in self.choices:
                 if choice[part].casefold() == given.casefold():

@@ -3,7 +3,7 @@ import re
 _NO_FUNDING = re.compile(
     r"\b(?:funding|financial support|grant support|funding sources?|funding/support|sponsors?)\s*[:.]\s*(?:none|nil)\b"
     r"|\b(?:no|without|not receive any) (?:(?:specific|external|outside|dedicated|direct|sources? of) )*"
-    r"(?:funding|financial support|grants? from any)\b(?! (?:source|bod|agenc|organi))"
+    r"(?:(?:funding|financial support)\b(?! (?:source|bod|agenc|organi))|grants? from any\b)"
     r"|\b(?:was|is) (?:not funded|unfunded)\b",
     re.IGNORECASE,
 )

@@ -125,7 +125,7 @@ def test_settling_conflicts_does_not_renew_the_codebook_version(pk, coder, other
 
 
 def test_practice_shows_answers_beside_the_consensus(pk, coder, other_coder, curator, admin):
-    create_batch(admin, Rules("Try", practice=True), [pk])
+    create_batch(admin, Rules("Try"), [pk], practice=True)
     for user, patients in ((coder, "31"), (other_coder, "42"), (curator, "42")):
         store(user, "A", entry("A", "Zorvane", answers={"unpaid": "yes"}), patients=patients)
     shown = client_of(coder).get(f"/code/practice/{pk}/")
