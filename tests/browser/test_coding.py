@@ -60,6 +60,7 @@ class Hands:
         self.actions += 1
         left, top, _, _ = self._box(words, nth)
         self.page.mouse.click(left + 6, top)
+        self.page.evaluate("new Promise((done) => setTimeout(done))")
 
     def select(self, words, nth=0):
         self.actions += 1

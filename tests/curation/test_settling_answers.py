@@ -155,6 +155,8 @@ def test_either_holds_every_coders_ties_and_no_fewer_than_are_settled():
         ("Funding: None.", True),
         ("This research received no specific grant from any agency.", True),
         ("The study had no external funding.", True),
+        ("Role of the funding source: None of them had a role.", False),
+        ("The study has no funding from industry.", False),
         ("No funding source had a role in the design.", False),
         ("The authors declare no competing interests.", False),
     ],

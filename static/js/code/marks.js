@@ -48,5 +48,5 @@ export function listed(text, [start, end]) {
   const serial = /[,;]\s+(and|or)\s/.test(breaks.at(-1)?.[0] ?? "");
   const cuts = breaks.filter((each, index) => /^[,;]/.test(each[0]) || (!serial && index === breaks.length - 1));
   const starts = [start, ...cuts.map((cut) => start + cut.index + cut[0].length)];
-  return starts.map((from, index) => tidied(text, [from, index < cuts.length ? start + cuts[index].index : end])).filter(Boolean);
+  return starts.map((from, index) => tidied(text, [text.startsWith("the ", from) ? from + "the ".length : from, index < cuts.length ? start + cuts[index].index : end])).filter(Boolean);
 }
