@@ -44,7 +44,8 @@ def submission(kept_back: Rows) -> dict[str, Any]:
         for row in kept_back[article.identifier]
         if row["relationship"]
     ]
-    return {"article_id": article.pk, "supersedes": None, "entries": entries, "seconds": 60}
+    answers = {"interests_status": "declared", "funding_status": "declared", "exclude": "no"}
+    return {"article_id": article.pk, "supersedes": None, "entries": entries, "answers": answers, "seconds": 60}
 
 
 def code_articles(visitor: Visitor, timings: Timings, kept_back: Rows, label: str) -> None:

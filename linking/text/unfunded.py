@@ -1,9 +1,11 @@
 import re
 
 _NO_FUNDING = re.compile(
-    r"\b(?:funding|financial support|grant support|funding sources?|funding/support|sponsors?)\s*[:.]\s*(?:none|nil)\b(?! of)"
+    r"\b(?:funding|financial support|grant support|funding sources?|funding/support|sponsors?)\s*[:.]\s*"
+    r"(?:none|nil)\b(?! of)"
     r"|\b(?:no|without|not receive any) (?:(?:specific|external|outside|dedicated|direct|sources? of) )*"
-    r"(?:(?:funding|financial support)\b(?! (?:source|bod|agenc|organi|from|for (?:this activity|their)|with))|grants? from any\b)"
+    r"(?:grants? from any\b|(?:funding|financial support)\b"
+    r"(?! (?:source|bod|agenc|organi|from|with|for this activity|for their)))"
     r"|\b(?:was|is) (?:not funded|unfunded)\b",
     re.IGNORECASE,
 )
