@@ -14,7 +14,7 @@ from curation.queries.clusters import live_clusters
 from curation.queries.parents import TODAY, Ownerships, above
 from curation.queries.registry import has_registry, records
 from curation.queries.settled import Ids
-from linking.registry.hierarchy import heads_a_family
+from linking.registry.hierarchy import rolls_up
 
 
 class Counting(models.TextChoices):
@@ -92,17 +92,15 @@ def _registry_families(decided: Container[int]) -> tuple[dict[int, int], dict[in
     clusters = list(linked.values_list("id", "registry_id", "canonical_name"))
     found = records().filter(identifier__among={id for _, id, _ in clusters})
     ancestors = dict(found.values_list("identifier", "ancestors"))
-    higher = records().filter(identifier__among={id for line in ancestors.values() for id in line})
-    heading = {
-        id: name for id, name, types in higher.values_list("identifier", "name", "types") if heads_a_family(name, types)
-    }
+    in_lines = records().filter(identifier__among={*ancestors, *(id for line in ancestors.values() for id in line)})
+    about = {id: (name, types) for id, name, types in in_lines.values_list("identifier", "name", "types")}
     ends = {id for cluster, id, _ in clusters if cluster in decided}
     by_top = defaultdict(list)
     for cluster, id, name in clusters:
         if id in ancestors:
             line = [id]
             for ancestor in ancestors[id]:
-                if line[-1] in ends or ancestor not in heading:
+                if line[-1] in ends or ancestor not in about or not rolls_up(*about[line[-1]], *about[ancestor]):
                     break
                 line.append(ancestor)
             by_top[line[-1]].append((cluster, line, name))
@@ -116,5 +114,5 @@ def _registry_families(decided: Container[int]) -> tuple[dict[int, int], dict[in
             heads |= {cluster: head for cluster, _, _ in members}
             # A rare spelling that happens to be linked to the parent must not name the whole family.
             keeps_name = own and (head == members[0][0] or head in decided)
-            named[head] = (name if keeps_name else heading.get(parent, name), parent)
+            named[head] = (name if keeps_name else about[parent][0], parent)
     return heads, named

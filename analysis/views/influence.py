@@ -174,7 +174,9 @@ def download(request: SignedInRequest, run_id: int, what: str, extension: str) -
     if what not in stored.SHEETS or extension not in FORMATS:
         raise Http404
     run = _run(run_id)
-    name = file_name(f"influence-{run_id}-{what}", extension, run.caveats)
+    name = file_name(
+        f"influence-{run_id}-{what}" + (f"-{run.definition['key']}" if run.definition else ""), extension, run.caveats
+    )
     return send_sheet(request, stored.SHEETS[what](run), FORMATS[extension], name)
 
 

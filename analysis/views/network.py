@@ -214,6 +214,7 @@ def tie_list(request: SignedInRequest) -> HttpResponse:
     selected = select(request)
     ties = selected.ties
     if cluster:
+        cluster = selected.standing_for(cluster)
         ties = ties.where(ties.cluster == cluster.pk)
     if name:
         ties = ties.where(ties.name == name.pk)

@@ -6,7 +6,7 @@ from linking.registry.knowledge import CITED, Entity, KnowledgeBase
 from linking.registry.wording import bare_name, words_of
 
 GOVERNMENTS = frozenset(words_of("ministry department government governo gobierno secretaria commission union nations"))
-_STATES = frozenset(words_of("system council"))
+_COLLEGES = frozenset(words_of("college university"))
 _UNITS = frozenset(words_of("branch center directorate division institute laboratory library office program unit"))
 _SELF_STANDING = frozenset(words_of("agency administration authority council foundation hospital university trust"))
 
@@ -29,9 +29,13 @@ def is_sub_unit(child: Entity, parent: Entity) -> bool:
     return not _UNITS.isdisjoint(own) and (carries_name or is_public)
 
 
-def heads_a_family(name: str, types: Collection[str]) -> bool:
-    """Whether the records under this one may be counted as it. Those under a state or a ministry are bodies apart."""
-    return "company" in types or (GOVERNMENTS | _STATES).isdisjoint(words_of(name))
+def rolls_up(name: str, types: Collection[str], parent_name: str, parent_types: Collection[str]) -> bool:
+    """Whether a record may be counted as its parent. A ministry's agencies and a federation's colleges may not."""
+    if "company" in parent_types:
+        return True
+    own, above = words_of(name), words_of(parent_name)
+    is_university = "education" in types and not _COLLEGES.isdisjoint(own) and not set(above) <= set(own)
+    return not is_university and GOVERNMENTS.isdisjoint(above) and "system" not in above
 
 
 def may_belong(entity: Entity, other: Entity) -> bool:
