@@ -181,6 +181,8 @@ def edge(request: SignedInRequest) -> HttpResponse:
     if identifier := _identifier(request, "author"):
         lines = _lines_of(identifier)
         subject, articles = Subject(str(lines[0]), identifier), [line.article_id for line in lines]
+        if only := number(request.GET.get("article")):
+            articles = [article for article in articles if article == only]
     else:
         articles = [get_object_or_404(Article, pk=number(request.GET.get("study"))).pk]
     selected = select(request, articles)

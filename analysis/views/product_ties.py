@@ -48,7 +48,8 @@ def product_ties(request: SignedInRequest) -> HttpResponse:
         ties = []
         for tie in product.ties[:TIES_SHOWN]:
             row = rows[tie.position]
-            end = {"study": row.subject.article} if row.subject.article else {"author": row.subject.identifier}
+            of_author = {"author": row.subject.identifier, "article": row.article.pk}
+            end = {"study": row.subject.article} if row.subject.article else of_author
             evidence = reverse("edge") + query_of(selection, organisation=row.cluster, **end)
             ties.append((tie, row, subject_url(row.subject), evidence))
         more = len(product.ties) - len(ties)

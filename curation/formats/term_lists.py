@@ -33,7 +33,8 @@ def listed(cell: str) -> list[str]:
 def _json_list(cell: str) -> list[str]:
     if cell.startswith('["'):
         with suppress(ValueError, RecursionError):
-            return [each for each in json.loads(cell) if isinstance(each, str)]
+            # Escapes can spell what no database takes: a NUL, or half a character, which fails to encode.
+            return [each for each in json.loads(cell) if isinstance(each, str) and b"\0" not in each.encode()]
     return []
 
 

@@ -23,7 +23,7 @@ class Term(Staged):
     kind = models.CharField(max_length=100, blank=True)
     makers = models.JSONField(default=list)
     removed = models.BooleanField(default=False)
-    # Its names, identifier and makers as they are searched, each between bars. It sorts by the first name.
+    # Its names, identifier and makers as they are searched, each between bars.
     folded = models.TextField()
     has_maker = models.BooleanField(default=False)
 
@@ -32,6 +32,10 @@ class Term(Staged):
 
     def get_absolute_url(self) -> str:
         return reverse("term", args=[self.pk])
+
+    @property
+    def synonyms(self) -> str:
+        return "; ".join(self.names[1:])
 
 
 class TermChange(models.Model):

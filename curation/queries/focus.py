@@ -6,10 +6,11 @@ from hashlib import blake2b
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from curation.formats.output import Cell, Sheet
-from curation.models import Article, Finding, FocusAnswer, Term
+from curation.models import Article, Finding, FocusAnswer, Settlement, Term
+from curation.models.questions import EXCLUDE, NO
 from linking.text.focus.rules import Verdict
 
 PARTS = ("title", "abstract")
@@ -37,13 +38,15 @@ def unanswered() -> QuerySet[Finding]:
     return findings().filter(~Exists(standing_answers().filter(article=OuterRef("article"), term=OuterRef("term"))))
 
 
-def waiting_articles() -> QuerySet[Article]:
-    return Article.objects.filter(id__in=unanswered().values("article_id"))
+def _excluded() -> set[int]:
+    """Results leave these articles out, so their terms need no answer."""
+    answered = Settlement.objects.filter(answers__has_key=EXCLUDE).values_list("article_id", f"answers__{EXCLUDE}")
+    return {article for article, answer in answered if answer != NO}
 
 
 def in_queue_order(passed_over: Collection[int] = ()) -> Iterator[int]:
     """Articles with a product that has a maker come first, since the report rests on them; then the least sure."""
-    seen = set(passed_over)
+    seen = {*passed_over, *_excluded()}
     for has_maker in (True, False):
         rows = unanswered().filter(term__has_maker=has_maker).order_by("confidence", "article_id")
         for article in rows.values_list("article_id", flat=True).iterator(100):
@@ -62,7 +65,12 @@ class FocusProgress(NamedTuple):
 
 
 def focus_progress() -> FocusProgress:
-    return FocusProgress(*(each.values("article_id").distinct().count() for each in (findings(), unanswered())))
+    if not (found := set(findings().values_list("article_id", flat=True).distinct())):
+        return FocusProgress(0, 0)
+    found -= _excluded()
+    return FocusProgress(
+        len(found), len(found.intersection(unanswered().values_list("article_id", flat=True).distinct()))
+    )
 
 
 class Judged(NamedTuple):
@@ -87,16 +95,17 @@ class Judged(NamedTuple):
         return self.verdict.reason if self.verdict else NO_LONGER_FOUND
 
 
-def judged(**filters: object) -> list[Judged]:
+def judged(only_focus: bool = False, **filters: object) -> list[Judged]:
     """In order of article, and within it of first mention. `filters` apply to findings and answers alike."""
     columns = ("article_id", "term_id", *Verdict._fields)
-    rows = findings().filter(**filters).order_by("id").values_list(*columns)
-    found = {row[:2]: Judged(row[0], row[1], Verdict(*row[2:])) for row in rows.iterator()}
     answers = standing_answers().filter(term__removed=False, **filters).order_by("id")
+    wanted = Q(focus=True) | Q(article_id__in=answers.values("article_id")) if only_focus else Q()
+    rows = findings().filter(wanted, **filters).order_by("id").values_list(*columns)
+    found = {row[:2]: Judged(row[0], row[1], Verdict(*row[2:])) for row in rows.iterator()}
     for article, term, focus, decision in answers.values_list("article_id", "term_id", "focus", "decision_id"):
         earlier = found.get((article, term))
         found[article, term] = Judged(article, term, earlier and earlier.verdict, focus, decision)
-    return sorted(found.values(), key=lambda each: each.article)
+    return sorted((each for each in found.values() if each.focus or not only_focus), key=lambda each: each.article)
 
 
 class Passage(NamedTuple):

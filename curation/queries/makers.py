@@ -70,7 +70,7 @@ def matched_makers(makers: Collection[str]) -> dict[str, Matched]:
 
 
 def products_in_focus() -> list[tuple[Judged, Term]]:
-    found = [each for each in judged(term__has_maker=True) if each.focus]
+    found = judged(only_focus=True, term__has_maker=True)
     terms = {term.pk: term for term in Term.objects.filter(id__among={each.term for each in found})}
     return [(each, terms[each.term]) for each in found]
 

@@ -71,7 +71,7 @@ def terms(request: SignedInRequest) -> HttpResponse:
     ids = sorted(narrowed.order_by("id").values_list("id", flat=True), key=lambda term: -counts.get(term, 0))
     page = page_of(request, ids)
     shown = {term.pk: term for term in Term.objects.filter(id__among=page)}
-    in_focus = Counter(each.term for each in judged(term_id__among=list(page)) if each.focus)
+    in_focus = Counter(each.term for each in judged(only_focus=True, term_id__among=list(page)))
     context = {
         "page": page,
         "rows": [(shown[term], counts.get(term, 0), in_focus[term]) for term in page],

@@ -3,9 +3,13 @@ import pytest
 from curation.actions import clusters
 from curation.actions.focus import match_maker
 from curation.actions.parents import set_parent
+from curation.actions.store_coding import store_coding
 from curation.actions.undo import undo
+from curation.actions.writing import study_transaction
 from curation.jobs.follow_focus import read_now
-from tests.curation.desk import client_of
+from curation.models import User
+from curation.queries.focus import focus_progress, in_queue_order
+from tests.curation.desk import article, client_of, entry
 from tests.curation.loading import coi, export, load
 from tests.curation.study import by, cluster, load_codings, name, post, recluster, seen
 from tests.curation.terms import STUDIES_ZORVASTATIN, answer, load_study
@@ -17,8 +21,8 @@ def report(folder, *columns):
     return [tuple(row[column] for column in ("article_id", *columns)) for row in export(folder, "product_ties")]
 
 
-def study_zorvastatin(folder, article, year=""):
-    load(folder, f"article_id,title,abstract,year\n{article},{STUDIES_ZORVASTATIN},{year}\n")
+def study_zorvastatin(folder, identifier, year=""):
+    load(folder, f"article_id,title,abstract,year\n{identifier},{STUDIES_ZORVASTATIN},{year}\n")
 
 
 def test_it_lists_ties_to_the_maker_of_a_focus_under_any_spelling(tmp_path, coder):
@@ -107,3 +111,13 @@ def test_an_open_articles_name_matches_no_maker(tmp_path, curator):
     read_now()
     [row] = client_of(curator).get("/terms/makers/?q=marbrelle").context["rows"]
     assert row["clusters"] == row["guesses"] == []
+
+
+def test_an_excluded_article_is_in_neither_the_report_nor_the_queue(tmp_path, coder):
+    load_study(tmp_path)
+    with study_transaction() as study:
+        ties = [entry("A1", "Zorvane Inc")]
+        store_coding(study, article("A1"), User.objects.get(username="ana"), ties, answers={"exclude": "duplicate"})
+    assert report(tmp_path) == [("A2",)]
+    assert "1 excluded article" in client_of(coder).get("/product-ties/").text
+    assert list(in_queue_order()) == [article("A2").pk] and focus_progress() == (1, 1)
