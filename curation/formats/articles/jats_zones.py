@@ -76,7 +76,8 @@ def _contributors(group: Element, heading: str, region: Region) -> Iterator[Zone
     byline = [each for each in group if each.tag not in _NOT_BYLINE and not _is_member(each, group)]
     members = [name for each in group.iter("contrib") if _is_member(each, group) and (name := _contributor(each))]
     written = (_contributor(each) or text_of(each, _NOT_BYLINE) for each in byline)
-    yield Zone(", ".join(filter(None, written)), "authors", heading, region)
+    loose = (" ".join((each or "").split()).strip(", ") for each in (group.text, *(child.tail for child in group)))
+    yield Zone(", ".join(filter(None, (*written, *loose))), "authors", heading, region)
     members = list(dict.fromkeys(members))
     yield Zone(", ".join(members), "members", heading, region, members)
     yield from (Zone(text_of(each), "affiliation", heading, region) for each in group.iterchildren("aff"))
