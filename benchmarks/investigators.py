@@ -19,7 +19,7 @@ from typing import Any
 
 from curation.formats.articles.zones import read_zones
 from linking.text.investigators import Found, Zone, find_zones, names_in
-from linking.text.investigators.features import NAMES, WORDS, tallies
+from linking.text.investigators.features import LISTED_NAMES, WORDS, tallies
 from linking.text.investigators.finder import from_text
 from linking.text.investigators.layouts import Labelled
 from linking.text.investigators.outline import outline
@@ -60,7 +60,7 @@ def simple_rule(zones: Sequence[Zone]) -> list[Found]:
     return [
         Found(index, 1.0, names_in(zone.text))
         for index, zone in enumerate(zones)
-        if zone.kind in ("paragraph", "row") and tally[index, NAMES] > max(1, 0.25 * tally[index, WORDS])
+        if zone.kind in ("paragraph", "row") and tally[index, LISTED_NAMES] > max(1, 0.2 * tally[index, WORDS])
     ]
 
 

@@ -1,17 +1,21 @@
 """A publisher's web page as zones. Nothing is fetched or run."""
 
 import re
+from itertools import islice
 
 import ftfy
 from lxml import etree
 
 from curation.formats import limits
+from curation.formats.articles.lines import LINE_BREAK, apart, as_lines
 from curation.formats.articles.markup import Element
 from curation.formats.problems import BadInput
 from linking.text.investigators.zone import Kind, Region, Zone
 
-_UNREAD = frozenset("head script style noscript template nav button select textarea svg iframe dialog".split())  # noqa: SIM905
+_UNREAD = frozenset("head script style noscript template nav select textarea svg iframe dialog".split())  # noqa: SIM905
 _UNREAD_ROLES = frozenset({"navigation", "banner", "contentinfo", "search", "dialog", "menu", "tooltip"})
+# Other articles' bylines stand in these.
+_BESIDE = re.compile(r"\b(related|recommend\w*|similar|cited-?by|citing|most-?(read|cited|viewed)|cookies?)\b")
 _TITLES = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _BLOCKS = _TITLES | frozenset(
     """address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure footer form
@@ -23,8 +27,14 @@ _NAMED: tuple[tuple[Kind, re.Pattern[str]], ...] = (
     ("affiliation", re.compile(r"\b(affs?|affil|affiliations?|corresp)\b")),
     ("authors", re.compile(r"(^| |-)(authors?|contrib)(-?(list|group))?( |$)|\bbyline\b")),
 )
-_REFERENCES = re.compile(r"\W*\d*\W*(references?( and notes| list)?|bibliography|(literature|works) cited)\W*", re.I)
-_BREAK = "\ue000"
+_REFERENCES = re.compile(
+    r"[\W\d]*(references?( and notes| list)?|bibliography|(literature|works) cited|cited by"
+    r"|citing (articles|literature)|(similar|related|recommended) (articles|content)|further reading)[\W\d]*",
+    re.I,
+)
+_YEAR = re.compile(r"\b(19|20)\d\d")
+_LONGEST_REFERENCE = 600
+_CELL_END = "\ue001"
 
 
 def html_zones(name: str, content: bytes) -> list[Zone]:
@@ -45,6 +55,9 @@ class _Page:
         self._pieces: list[str] = []
         self._heading = ""
         self._region: Region = "front"
+        self._titled = False
+        # How many list items are open.
+        self._in_list = 0
 
     def read(self, root: Element) -> None:
         """A loop, since unclosed tags nest deeper than Python recurses."""
@@ -60,38 +73,68 @@ class _Page:
                 if tag in _BLOCKS:
                     self._close(kind, whole, tag)
                     blocks.append(blocks[-1] if whole else _kind(element, kind))
-                self._pieces.append(_BREAK if tag == "br" else element.text or "")
+                    self._in_list += tag == "li"
+                self._pieces.append(_opening_text(element))
             elif tag in _BLOCKS:
                 blocks.pop()
                 self._close(kind, blocks[-1][1], tag)
+                self._in_list -= tag == "li"
             if event == "end":
                 self._pieces.append(element.tail or "")
         self._close("paragraph", False, "")
 
     def _close(self, kind: Kind, inside: bool, tag: str) -> None:
         if inside:
-            self._pieces.append({"td": "\ue001", "th": " "}.get(tag, _BREAK))
+            self._pieces.append({"td": _CELL_END, "th": " "}.get(tag, LINE_BREAK))
             return
         text, self._pieces = " ".join("".join(self._pieces).split()), []
-        text = ", ".join(filter(None, (cell.strip(f" {_BREAK}") for cell in text.split("\ue001"))))
+        text = ", ".join(filter(None, (cell.strip(f" {LINE_BREAK}") for cell in text.split(_CELL_END))))
         # Outside a paragraph, an empty line stands for the end of one.
-        for part in re.split(f"{_BREAK} ?{_BREAK}", text) if kind == "paragraph" and tag != "p" else [text]:
-            if lines := "\n".join(filter(None, map(str.strip, part.split(_BREAK)))):
+        for part in re.split(f"{LINE_BREAK} ?{LINE_BREAK}", text) if kind == "paragraph" and tag != "p" else [text]:
+            if lines := as_lines(part):
                 self._add(lines, kind)
 
     def _add(self, text: str, kind: Kind) -> None:
-        if kind == "article-title" and self._region != "front":
+        if kind == "article-title" and self._titled and self._region != "front":
             kind = "title"
-        if kind == "title":
+        if kind == "article-title":
+            self._heading, self._region, self._titled = "", "front", True
+        elif kind == "title":
             self._heading = text = " ".join(text.split())
             self._region = "references" if _REFERENCES.fullmatch(text) else "body"
         elif self._region == "references" and kind == "paragraph":
+            if len(text) > _LONGEST_REFERENCE or not (self._in_list or _YEAR.search(text)):
+                # Notes may follow the references under no heading of their own.
+                self.zones.append(Zone(text, kind, "", "back"))
+                return
             kind = "reference"
         self.zones.append(Zone(text, kind, self._heading, self._region))
 
 
+def _opening_text(element: Element) -> str:
+    if element.tag == "br":
+        return LINE_BREAK
+    parent = element.getparent()
+    raised = element.tag == "sup" or (element.tag == "a" and parent is not None and parent.tag == "sup")
+    return (apart(element.text) if raised else element.text) or ""
+
+
+def _called(element: Element) -> str:
+    return f"{element.get('class', '')} {element.get('id', '')}".lower().replace("_", "-")
+
+
+def _is_section(element: Element) -> bool:
+    """Rather than a wrapper of the whole page, whose classes may say anything."""
+    titles = [each.tag for each in islice(element.iterdescendants(*_TITLES), 2)]
+    return element.tag not in ("body", "main", "article") and len(titles) < 2 and "h1" not in titles
+
+
 def _is_unread(element: Element) -> bool:
-    return element.tag in _UNREAD or element.get("role") in _UNREAD_ROLES
+    if element.tag in _UNREAD or element.get("role") in _UNREAD_ROLES:
+        return True
+    if element.tag == "aside":
+        return next(element.iterancestors("article", "main"), None) is None
+    return element.tag in _BLOCKS and bool(_BESIDE.search(_called(element))) and _is_section(element)
 
 
 def _kind(element: Element, outer: Kind) -> tuple[Kind, bool]:
@@ -100,8 +143,10 @@ def _kind(element: Element, outer: Kind) -> tuple[Kind, bool]:
     # Old pages lay everything out in a table.
     if element.tag == "tr" and next(element.iterdescendants("table", *_TITLES), None) is None:
         return "row", True
-    called = f"{element.get('class', '')} {element.get('id', '')}".lower().replace("_", "-")
+    called = _called(element)
     kind = next((kind for kind, pattern in _NAMED if pattern.search(called)), outer)
+    if kind != outer and not _is_section(element):
+        return outer, False
     if kind == "authors" and next(element.iterdescendants(*_TITLES), None) is not None:
         return outer, False
     return kind, kind == "authors" or (kind == "reference" and element.tag == "li")

@@ -1,8 +1,10 @@
 """A JATS article's text as zones. Sub-articles, such as peer reviews, are never read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from copy import deepcopy
 
 from curation.formats.articles.jats import is_member
+from curation.formats.articles.lines import LINE_BREAK, apart, as_lines
 from curation.formats.articles.markup import Element, text_of
 from linking.text.investigators.zone import Kind, Region, Zone
 
@@ -11,7 +13,6 @@ _KINDS: dict[str, Kind] = {
     "aff": "affiliation",
     "corresp": "affiliation",
     "title": "title",
-    "p": "paragraph",
     "def-item": "paragraph",
     "tr": "row",
     "ref": "reference",
@@ -29,7 +30,10 @@ _REGIONS: dict[str, Region] = {
 }
 _UNREAD = frozenset({"sub-article", "response", "journal-meta", "permissions", "related-article", "product"})
 # These are zones of their own, or hold some, also where they stand inside a paragraph.
-_INSERTS = frozenset("table-wrap table fig fig-group list def-list boxed-text supplementary-material".split())  # noqa: SIM905
+_INSERTS = frozenset("fn table-wrap table fig fig-group list def-list boxed-text supplementary-material".split())  # noqa: SIM905
+# These should keep their text in paragraphs, but not every file does.
+_HOLDERS = frozenset({"ack", "app", "fn", "list-item", "notes", "sec"})
+_CITATIONS = ("element-citation", "mixed-citation", "related-object", "related-article", "product")
 _NOT_BYLINE = frozenset({"aff", "contrib-group", "bio", "contrib-id", "email", "xref", "address", "role", "fn"})
 
 
@@ -37,7 +41,7 @@ def jats_zones(article: Element) -> list[Zone]:
     return [zone for zone in _zones(article, "", "body") if zone.text]
 
 
-def _zones(parent: Element, heading: str, region: Region) -> Iterator[Zone]:
+def _zones(parent: Iterable[Element], heading: str, region: Region) -> Iterator[Zone]:
     for element in parent:
         tag = element.tag
         if tag in _UNREAD:
@@ -49,12 +53,13 @@ def _zones(parent: Element, heading: str, region: Region) -> Iterator[Zone]:
             heading = text_of(element) or heading
             yield Zone(text_of(element), "title", heading, region)
         elif tag == "tr":
-            cells = filter(None, (_lines(cell) for cell in element))
+            cells = filter(None, map(_lines, element))
             between = ", " if element.find("td") is not None else " "
             yield Zone(between.join(cells) or text_of(element), "row", heading, region, _tagged(element))
-        elif tag == "p":
-            yield Zone(_lines(element, _INSERTS), "paragraph", heading, region, _tagged(element))
-            yield from _zones([each for each in element if each.tag in _INSERTS], heading, region)  # type: ignore[arg-type]
+        elif tag == "p" or (tag in _HOLDERS and (element.text or "").strip()):
+            own = _INSERTS if tag == "p" else _INSERTS | {"p", "title", "sec"}
+            yield Zone(_lines(element, own), "paragraph", heading, region, _tagged(element))
+            yield from _zones([each for each in element if each.tag in own], heading, region)
         elif tag in _KINDS:
             yield Zone(text_of(element), _KINDS[tag], heading, region)
         elif len(element):
@@ -63,13 +68,13 @@ def _zones(parent: Element, heading: str, region: Region) -> Iterator[Zone]:
 
 def _lines(element: Element, without: frozenset[str] = frozenset()) -> str:
     """Lists of people often have nothing but a line break between two of them."""
-    breaks = list(element.iter("break"))
-    for each in breaks:
-        each.text = "\ue000"
-    text = text_of(element, without)
-    for each in breaks:
-        each.text = None
-    return "\n".join(filter(None, map(str.strip, text.split("\ue000"))))
+    if next(element.iterdescendants("break", "p", "sup", "xref"), None) is not None:
+        element = deepcopy(element)
+        for each in element.iterdescendants("break", "p"):
+            each.tail = LINE_BREAK + (each.tail or "")
+        for each in element.iterdescendants("sup", "xref"):
+            each.text = apart(each.text)
+    return as_lines(text_of(element, without))
 
 
 def _contributors(group: Element, heading: str, region: Region) -> Iterator[Zone]:
@@ -99,4 +104,8 @@ def _name(name: Element) -> str:
 
 
 def _tagged(element: Element) -> list[str]:
-    return [name for each in element.iter("name", "string-name") if (name := _name(each))]
+    """Not the authors of a work that it cites."""
+    names = (
+        each for each in element.iter("name", "string-name") if next(each.iterancestors(*_CITATIONS), None) is None
+    )
+    return list(filter(None, map(_name, names)))

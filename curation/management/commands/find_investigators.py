@@ -1,16 +1,17 @@
 from argparse import ArgumentParser
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
 from curation.errors import Refused
+from curation.formats import limits
 from curation.formats.output import Cell, Sheet, format_for, write_file
-from curation.formats.problems import counted
+from curation.formats.problems import MOST_PROBLEMS, BadInput, counted
 from curation.management.base import StudyCommand
 
 HEADER = ("file", "text", "names")
+SUFFIXES = (".xml", ".nxml", ".html", ".htm", ".xhtml")
 
 
 class Command(StudyCommand):
@@ -18,27 +19,46 @@ class Command(StudyCommand):
     needs_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("files", nargs="+", metavar="FILE", help="full text, as JATS XML or HTML")
+        parser.add_argument("files", nargs="+", metavar="FILE", help="full text, as JATS XML or HTML, or a folder")
         parser.add_argument("--out", type=Path, required=True, metavar="FILE", help=".csv, .tsv, .xlsx or .jsonl")
         parser.add_argument("--method", choices=("improved", "paper"), default="improved", help="paper: as published")
         parser.add_argument("--text-only", action="store_true", help="ignore the names that a publisher has tagged")
 
     def run(self, **options: Any) -> None:
-        out, files = options["out"], options["files"]
+        # Imported late, so that help and errors do not wait for the model.
+        from curation.formats.articles.zones import read_zones
+        from linking.text.investigators import find_zones
+
+        out, files = options["out"], [name for given in options["files"] for name in _files(given)]
         format_for(out)
         if out.exists() and any(out.samefile(name) for name in files):
             raise Refused(f"{out}: this is one of the input files. Give --out another file.")
-        rows = list(_rows(files, not options["text_only"], options["method"]))
-        write_file(out, Sheet(HEADER, rows))
-        self.stdout.write(f"Wrote {counted(len(rows), 'zone')} from {counted(len(files), 'file')} to {out}.")
+        rows: list[tuple[Cell, ...]] = []
+        problems = []
+        for name in tqdm(files, unit=" files", disable=None, leave=False):
+            try:
+                articles = read_zones(name, Path(name).read_bytes())
+            except BadInput as problem:
+                problems.append(str(problem))
+                continue
+            for zones in articles:
+                for found in find_zones(zones, tagged=not options["text_only"], method=options["method"]):
+                    rows.append((name, " ".join(zones[found.index].text.split()), "; ".join(found.names)))
+        # One damaged download among thousands must not cost the rest.
+        if read := len(files) - len(problems):
+            write_file(out, Sheet(HEADER, rows))
+            self.stdout.write(f"Wrote {counted(len(rows), 'zone')} from {counted(read, 'file')} to {out}.")
+        if problems:
+            raise BadInput(*problems[:MOST_PROBLEMS], f"{counted(len(problems), 'file')} could not be read.")
 
 
-def _rows(files: list[str], tagged: bool, method: Any) -> Iterator[tuple[Cell, ...]]:
-    # Imported late, so that help and errors do not wait for the model.
-    from curation.formats.articles.zones import read_zones
-    from linking.text.investigators import find_zones
-
-    for name in tqdm(files, unit=" files", disable=None, leave=False):
-        for zones in read_zones(name, Path(name).read_bytes()):
-            for found in find_zones(zones, tagged=tagged, method=method):
-                yield name, " ".join(zones[found.index].text.split()), "; ".join(found.names)
+def _files(given: str) -> list[str]:
+    path = Path(given)
+    if not path.is_dir():
+        names = [given]
+    elif not (names := [str(each) for each in sorted(path.glob("[!.]*")) if each.suffix.lower() in SUFFIXES]):
+        raise Refused(f"{given}: this folder holds no XML or HTML file.")
+    for name in names:
+        if Path(name).stat().st_size > limits.UPLOAD_BYTES:
+            raise Refused(f"{name}: this is past the limit of {limits.UPLOAD_BYTES // 10**6} MB for one file.")
+    return names

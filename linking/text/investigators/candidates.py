@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import Literal
 
 from linking.text.investigators import vocabulary as known
@@ -38,8 +38,7 @@ def candidates_in(text: str) -> tuple[list[Candidate], list[int]]:
     runs = _with_nicknames(text, list(runs_in(text)))
     found: list[Candidate] = []
     sites = [run.tokens[-1].end for run in runs if "S" in run.shape or "E" in run.shape]
-    for run, following in pairwise([*runs, None]):
-        assert run is not None
+    for run, following in zip_longest(runs, runs[1:]):
         if found and found[-1].end > run.tokens[0].start:
             continue
         if following and (inverted := _inverted(text, run, following)):
@@ -66,37 +65,42 @@ def _with_nicknames(text: str, runs: list[Run]) -> list[Run]:
 
 
 def _inverted(text: str, surname: Run, given: Run) -> Candidate | None:
-    """ "Lee, A. B." or "Lee, Ann": two runs, neither of which is a name alone."""
-    if not re.fullmatch("P*W{1,2}", surname.shape) or text[surname.tokens[-1].end : given.tokens[0].start] not in (
-        ", ",
-        ",",
-    ):
+    """Two runs, neither of which is a name alone: "Lee, A. B." or "Lee, Ann"."""
+    gap = text[surname.tokens[-1].end : given.tokens[0].start]
+    if gap not in (", ", ",") or not re.fullmatch("P*W{1,2}", surname.shape):
         return None
-    first, single = (
-        given.tokens[0].text,
-        surname.shape.count("W") == 1 or fold(surname.tokens[0].text) in known.PARTICLES,
-    )
-    letters = "".join(fold(each.text) for each in given.tokens)
-    if re.fullmatch("[IU]+", given.shape):
-        ambiguous = letters in known.STATES or letters in known.SHORT_DEGREES
-        if len(letters) > (2 if given.shape == "U" else 4) or (ambiguous and (not single or given.shape == "U")):
-            return None
-        if (
-            not single
-            and len(letters) > 1
-            and counts(surname.tokens[0].text).first > counts(surname.tokens[0].text).last
-        ):
-            return None
-    elif not (single and re.fullmatch("WW?[IU]*", given.shape) and _is_given(first)):
-        return None
-    elif "WW" in given.shape and not _is_given(given.tokens[1].text):
-        return None
-    elif given.shape != "W" and not text.startswith(";", given.tokens[-1].end) and not _opens_item(text, surname):
-        return None
-    elif not _opens_item(text, surname) and counts(surname.tokens[-1].text).personal < 1:
+    fits = _initials_follow if re.fullmatch("[IU]+", given.shape) else _given_names_follow
+    if not fits(text, surname, given):
         return None
     name = f"{_written(text, given.tokens)} {_written(text, surname.tokens)}"
     return _candidate(name, surname.tokens + given.tokens, surname.shape + given.shape, "inverted")
+
+
+def _is_one_word(surname: Run) -> bool:
+    return surname.shape.count("W") == 1 or fold(surname.tokens[0].text) in known.PARTICLES
+
+
+def _initials_follow(text: str, surname: Run, given: Run) -> bool:
+    """Not "Providence, RI" or "Ann Lee, M.D."."""
+    letters = "".join(fold(each.text) for each in given.tokens)
+    if len(letters) > (2 if given.shape == "U" else 4):
+        return False
+    if letters in known.STATES or letters in known.SHORT_DEGREES:
+        return _is_one_word(surname) and (given.shape != "U" or counts(surname.tokens[-1].text).personal > 1)
+    lead = counts(surname.tokens[0].text)
+    return _is_one_word(surname) or len(letters) == 1 or lead.first <= lead.last
+
+
+def _given_names_follow(text: str, surname: Run, given: Run) -> bool:
+    """Not "Leeds, Ann Lee"."""
+    if not re.fullmatch("WW?[IU]*", given.shape) or not (_is_one_word(surname) or given.shape == "W"):
+        return False
+    if not all(_is_given(each.text) for each in given.tokens[: given.shape.count("W")]):
+        return False
+    if not _is_one_word(surname) and _is_given(surname.tokens[0].text):
+        return False
+    closed = given.shape == "W" or text.startswith(";", given.tokens[-1].end)
+    return _opens_item(text, surname) or (closed and counts(surname.tokens[-1].text).personal >= 1)
 
 
 def _opens_item(text: str, run: Run) -> bool:
@@ -127,42 +131,42 @@ def _people(text: str, run: Run, start: int, end: int) -> list[tuple[int, int]]:
         start += 1
     while end > start and shape[end - 1] == "P":
         end -= 1
-    if end - start > 2 and fold(tokens[end - 1].text) in known.SHORT_DEGREES and shape[end - 1] in "IU":
+    if end - start > 2 and shape[end - 1] in "IU" and fold(tokens[end - 1].text) in known.SHORT_DEGREES:
+        # "Ann Lee MD" has a degree, and "Ruiz Soto MD" has initials.
         head = counts(tokens[start].text)
-        if shape[start:end].count("W") > 1 and head.first > head.last or shape[start] in "IU":
-            end -= 1
+        end -= shape[start] in "IU" or (shape.count("W", start, end) > 1 and head.first > head.last)
     part = shape[start:end]
-    if re.fullmatch("([IU]+P*W+J?){2,}", part):
-        return [(start + each.start(), start + each.end()) for each in re.finditer("[IU]+P*W+J?", part)]
-    if re.fullmatch("(P*W+[IU]+){2,}", part):
-        return [(start + each.start(), start + each.end()) for each in re.finditer("P*W+[IU]+", part)]
-    # "Lee A. Spain: Ruiz B"
-    if text.startswith(":", tokens[end - 1].end) and (head := re.match("P*W+[IU]+(?=W)", part)):
-        stop = start + head.end()
-        if fold(_written(text, tokens[stop:end])) in shipped().places:
-            return [(start, stop)]
-    # "Leeds A Lee"
-    if (place := re.match("W+(?=[IU]+P*W)", part)) and place.end() < 4:
-        lead = tokens[start : start + place.end()]
-        most = 0.5 if shape[start - 1 : start] in ("E", "S") else -0.5
-        if all(counts(each.text).personal < most and not counts(each.text).first for each in lead):
-            return [(start + place.end(), end)]
-    # "University of Leeds Ann Lee"
-    if re.match("WW[IU]*W", part) and _is_given(tokens[start + 1].text):
-        lead = counts(tokens[start].text)
-        if lead.personal < -2.5 and not lead.first and text.endswith(" of ", 0, tokens[start].start):
-            return [(start + 1, end)]
+    for one in ("[IU]+P*W+J?", "P*W+[IU]+"):
+        if re.fullmatch(f"({one}){{2,}}", part):
+            return [(start + each.start(), start + each.end()) for each in re.finditer(one, part)]
     if part.count("W") > 5:
         cuts = [start]
-        for place_in_run in range(start, end - 1):
-            if (
-                shape[place_in_run] == "W" == shape[place_in_run - 1]
-                and place_in_run - cuts[-1] > 1
-                and _is_given(tokens[place_in_run].text)
-            ):
-                cuts.append(place_in_run)
+        for at in range(start + 2, end - 1):
+            if shape[at - 1 : at + 1] == "WW" and at - cuts[-1] > 1 and _is_given(tokens[at].text):
+                cuts.append(at)
         return list(pairwise([*cuts, end]))
-    return [(start, end)]
+    return [_without_place(text, run, start, end)]
+
+
+def _without_place(text: str, run: Run, start: int, end: int) -> tuple[int, int]:
+    tokens, part = run.tokens, run.shape[start:end]
+    # "Lee A. Spain: Ruiz B"
+    if (head := re.match("P*W+[IU]+(?=W)", part)) and text.startswith(":", tokens[end - 1].end):
+        stop = start + head.end()
+        if fold(_written(text, tokens[stop:end])) in shipped().places:
+            return start, stop
+    # "Hospital Leeds A Lee"
+    if place := re.match("W{1,3}(?=[IU]+P*W)", part):
+        most = 0.5 if run.shape[start - 1 : start] in ("E", "S") else -0.5
+        lead = [counts(each.text) for each in tokens[start : start + place.end()]]
+        if all(each.personal < most and not each.first for each in lead):
+            return start + place.end(), end
+    # "University of Leeds Ann Lee"
+    if re.match("WW[IU]*W", part) and _is_given(tokens[start + 1].text):
+        first = counts(tokens[start].text)
+        if first.personal < -2.5 and not first.first and text.endswith(" of ", 0, tokens[start].start):
+            return start + 1, end
+    return start, end
 
 
 def _read(text: str, tokens: list[Token], shape: str) -> Candidate | None:
@@ -187,7 +191,7 @@ def _read(text: str, tokens: list[Token], shape: str) -> Candidate | None:
 def _candidate(name: str, tokens: list[Token], shape: str, style: Style) -> Candidate:
     words = [each.text for each, letter in zip(tokens, shape, strict=True) if letter == "W"]
     initials = [each.text for each, letter in zip(tokens, shape, strict=True) if letter in "IU"]
-    return Candidate(name, tokens[0].start, tokens[-1].end, style, words, initials)
+    return Candidate(name.replace("\u00ad", ""), tokens[0].start, tokens[-1].end, style, words, initials)
 
 
 def _written(text: str, tokens: list[Token]) -> str:

@@ -28,12 +28,13 @@ HELP = re.compile(
 CONTRIBUTIONS = re.compile(
     r"\b(?:conce(?:ived|ption|pt)|design(?:ed)?|draft\w*|wrote|written|revis(?:ed|ion|ing)|approv(?:ed|al)|analy[sz]ed"
     r"|interpret\w+|acquisition|equally|(?:first|senior) authors?|authorship|supervision|guarantor|provision of"
-    r"|assembly of|obtain\w+ funding|performed|(?:authors?['’]?s?['’]? )contributions?|authors?['’]?s?['’]? information)\b",
+    r"|assembly of|obtain\w+ funding|performed|authors?['’]?s? (?:contributions?|information))\b",
     re.I,
 )
 INTERESTS = re.compile(
-    r"\b(?:conflict\w*|competing|disclos\w+|duality|honorari\w+|fees?|employ\w+|stocks?|shareholders?|consult(?:s|ed|ing|ancy)"
-    r"|speakers?|patents?|royalt\w+|receiv\w+|declare\w*|reports?|advisory role|research funding|expenses)\b",
+    r"\b(?:conflict\w*|competing|disclos\w+|duality|honorari\w+|fees?|employ\w+|stocks?|shareholders?"
+    r"|consult(?:s|ed|ing|ancy)|speakers?|patents?|royalt\w+|receiv\w+"
+    r"|declare\w*|reports?|advisory role|research funding|expenses)\b",
     re.I,
 )
 PUBLISHING = re.compile(

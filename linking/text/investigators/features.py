@@ -36,7 +36,7 @@ FEATURES = (
     "words, normalised",
 )
 # The tally's columns. The first seven are the first features, less "more than two words".
-GROUP_WORD, SECTION, REFERENCES, NAMES, WORDS = 1, 2, 3, 8, 14
+GROUP_WORD, SECTION, REFERENCES, LISTED_NAMES, NAMES, WORDS = 1, 2, 3, 7, 8, 14
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _PAGES = re.compile(r"\d ?: ?e?\d|\d ?[-–] ?\d+\.? ?(?:\d{7,8}|$)|\b\d+ \d+ \d+\b")
 _PUNCTUATION = re.compile(r"[,;:.()]")

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from linking.text.investigators import cues
-from linking.text.investigators.evidence import Reading, gather
+from linking.text.investigators.blocks import Reading
+from linking.text.investigators.evidence import gather
 from linking.text.investigators.model import Model, shipped
 from linking.text.investigators.names import distinct, names_in
 from linking.text.investigators.outline import Outline
@@ -37,7 +38,7 @@ def _judge(zones: list[Zone], model: Model | PaperModel) -> Iterator[Found]:
     evidence = gather(zones)
     for reading, probability in zip(evidence.readings, model.probabilities(evidence).tolist(), strict=True):
         if probability > THRESHOLD:
-            yield Found(reading.index, round(probability, 3), _members(reading, evidence.outline))
+            yield Found(reading.place, round(probability, 3), _members(reading, evidence.outline))
 
 
 def _members(reading: Reading, article: Outline) -> list[str]:

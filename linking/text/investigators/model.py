@@ -26,7 +26,10 @@ class Model(NamedTuple):
         """One for each reading."""
         if not evidence.readings:
             return np.empty(0)
-        return self.post.predict(among_neighbours(self.main.predict(evidence.rows), evidence.blocks))
+        allowed = ~np.array(evidence.refused)
+        return allowed * self.post.predict(
+            among_neighbours(allowed * self.main.predict(evidence.rows), evidence.blocks)
+        )
 
 
 def among_neighbours(results: Floats, blocks: Sequence[int]) -> Floats:

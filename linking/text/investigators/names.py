@@ -74,7 +74,8 @@ def _by_words(candidate: Candidate) -> float:
 def _by_marks(text: str, candidate: Candidate) -> float:
     if candidate.before == "H":
         # "Sir Charles Gairdner Hospital"
-        return -3.0 if candidate.after in ("E", "S") else 6.0
+        patron = text.endswith(("Sir ", "Dame "), 0, candidate.start)
+        return 6.0 if candidate.after not in ("E", "S") else -8.0 if patron else -3.0
     score = 0.0
     following = _NEXT_ITEM.match(text, candidate.end)
     item = fold(following[1]) if following else ""
@@ -105,10 +106,8 @@ def _weigh_list(text: str, candidates: list[Candidate], sites: list[int]) -> Non
     """A list keeps to one style and one depth of brackets, and an address runs on from its site."""
     brackets = list(_BRACKET.finditer(text))
     places = [each.start() for each in brackets]
-    depths = [
-        0,
-        *accumulate((1 if each[0] in "([" else -1 for each in brackets), lambda a, b: max(0, a + b), initial=0),
-    ][1:]
+    steps = (1 if each[0] in "([" else -1 for each in brackets)
+    depths = list(accumulate(steps, lambda depth, step: max(0, depth + step), initial=0))
     inside = [depths[bisect_right(places, each.start)] > 0 for each in candidates]
     sure = [each.score >= _SURE for each in candidates]
     total = sum(sure)

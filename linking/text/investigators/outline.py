@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from linking.text.investigators import vocabulary as known
+from linking.text.investigators.candidates import Candidate
 from linking.text.investigators.names import people_in
 from linking.text.investigators.words import fold
 from linking.text.investigators.zone import Zone
@@ -13,7 +14,7 @@ WORD = re.compile(r"[^\W\d_]+")
 _BEHALF = re.compile(
     r"\b(?:for|on behalf of|in the name of|and) the ([^,;]{3,120})|\b(?:for|on behalf of) ([^,;]{3,120})", re.I
 )
-_NAMED = re.compile(rf"(?:[^\s,;@]+ ){{1,4}}(?:{'|'.join(sorted(known.GROUPS))})\b", re.I)
+_NAMED = re.compile(rf"(?:[^\s,;@]{{1,40}} ){{1,4}}(?:{'|'.join(sorted(known.GROUPS))})\b", re.I)
 _ACRONYM = re.compile(r"\b[A-Z][a-z]*[A-Z]\w+")
 # An unmarked byline is looked for this far below the title.
 _BYLINE_REACH = 4
@@ -32,12 +33,16 @@ class Outline(NamedTuple):
         folded = " ".join(WORD.findall(text.lower()))
         return any(group in folded for group in self.groups)
 
+    def is_author(self, person: Candidate) -> bool:
+        return all(part in self.byline_words for word in person.words for part in fold(word).split())
+
     def names_trial(self, text: str) -> bool:
         return any(each in text for each in self.acronyms)
 
 
 def outline(zones: Sequence[Zone]) -> Outline:
-    title = next((place for place, zone in enumerate(zones) if zone.kind == "article-title"), None)
+    # A page may give the journal's name the same rank, above it.
+    title = max((place for place, zone in enumerate(zones) if zone.kind == "article-title"), default=None)
     byline = [place for place, zone in enumerate(zones) if zone.kind == "authors"] or _unmarked_byline(
         zones, title or 0
     )
@@ -45,7 +50,7 @@ def outline(zones: Sequence[Zone]) -> Outline:
     written = [each[1] or each[2] for each in _BEHALF.finditer(text)] or _NAMED.findall(text)
     groups = [" ".join(WORD.findall(each.lower())) for each in written[:10]]
     named = " ".join([*written[:10], "" if title is None else zones[title].text[:1000]])
-    words = frozenset(map(fold, WORD.findall(text)))
+    words = frozenset(fold(re.sub(r"[\d,;*†‡()]", " ", text)).split())
     return Outline(
         frozenset(byline), words, [each for each in groups if " " in each], frozenset(_ACRONYM.findall(named))
     )
@@ -57,7 +62,7 @@ def _unmarked_byline(zones: Sequence[Zone], title: int) -> list[int]:
         if zones[place].kind == "title":
             break
         # A list of members has a label, and prose has many lower-case words.
-        plain = re.sub(r"\S*(@|://)\S*", "", text)
+        plain = re.sub(r"\S{0,80}(@|://)\S*", "", text[:20_000])
         words = WORD.findall(plain)
         prose = sum(word.islower() and len(word) > 3 for word in words)
         if ":" not in plain and prose < 3 + len(words) / 10 and (_NAMED.search(plain) or people_in(plain)):

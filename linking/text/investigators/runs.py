@@ -12,13 +12,17 @@ from typing import NamedTuple
 from linking.text.investigators import vocabulary as known
 from linking.text.investigators.words import counts, fold
 
-_LETTER = r"(?:[^\W\d_²³¹⁰-⁹]|[\u0300-\u036f])"
-# Initials with stops, a dotted degree, or a word with its inner hyphens and apostrophes.
+_LETTER = r"(?:[^\W\d_²³¹⁰-⁹]|[\u0300-\u036f\u00ad])"
+_PARTICLE = "|".join(sorted(known.PARTICLES | {"l"}))
+# A dotted degree, initials with stops, or a word with its inner hyphens and apostrophes. Plain prose is skipped.
 _TOKEN = re.compile(
-    rf"(?:Ph|Sc|Pharm|Ed|[MBD])\. ?(?:D|Sc|Phil)\b\.?(?! ?[A-Z])|(?:[A-ZÀ-ÖØ-ÞČŁŠŚŽİ]ª?\.[-‐‑–]?)+(?:[A-Z]\b(?![-‐‑'’.]))?"
-    rf"|{_LETTER}+(?:[-‐‑'’‘´`]{_LETTER}+)*\.?"
+    rf"(?<![^\W\d_])(?<![a-z][-‐‑'’])(?=[^\Wa-z\d_]|(?:{_PARTICLE})\b)"
+    r"(?:(?:Ph|Sc|Pharm|Ed|[MBD])\. ?(?:D|Sc|Phil)\b\.?(?! ?[A-Z])"
+    r"|(?:[A-ZÀ-ÖØ-ÞČŁŠŚŽİ]ª?\.[-‐‑–]?)+(?:[A-Z]\b(?![-‐‑'’.]))?"
+    rf"|{_LETTER}+(?:[-‐‑'’‘´`]{_LETTER}+)*\.?)"
 )
-_ABBREVIATED = frozenset({"ma", "st", "th", "ch", "chr", "ph", "md", "mohd", "wm", "yu", "fco"})
+_INITIALS = re.compile(r"(\wª?\.?[-‐‑–]?)+")
+_ABBREVIATED = frozenset({"ch", "chr", "fco", "md", "mohd", "ph", "st", "th", "wm"})
 _JOINS = frozenset({"", " ", " ’", " ‘", " '", "’ ", "–", " - ", "- "})
 
 
@@ -63,7 +67,7 @@ def _classify(written: str) -> tuple[str, str, bool]:
         return written, "H", True
     if folded in known.SUFFIXES and (not word.isupper() or folded in ("ii", "iii")):
         return word, "J", not stopped
-    if re.fullmatch(r"(\wª?\.?[-‐‑–]?)+", written) and ("." in word or (len(word.strip("ª")) == 1 and stopped)):
+    if _INITIALS.fullmatch(written) and ("." in word or (len(word.strip("ª")) == 1 and stopped)):
         return written, "I", True
     parts = folded.split() or [""]
     if folded in known.SITE_ENDINGS:
@@ -71,16 +75,10 @@ def _classify(written: str) -> tuple[str, str, bool]:
     if not known.SITES.isdisjoint(parts) or folded.endswith(known.SITE_TAILS):
         return word, "S", not stopped
     if word.isupper() and _is_initials(word, folded):
-        return (
-            (written, "I", True)
-            if stopped and len(parts) > 1
-            else (word, "U", True)
-            if not stopped
-            else (written, "U", True)
-        )
+        return written, "I" if stopped and len(parts) > 1 else "U", True
     if parts[-1] in known.ROLES or folded in known.FUNCTION_WORDS or folded.endswith(("ologist", "ologists", "ician")):
         return word, "R", not stopped
-    if stopped and folded in _ABBREVIATED - {"ma", "yu"}:
+    if stopped and folded in _ABBREVIATED:
         return written, "W", True
     # An inner capital alone, as in "mRNA", makes no name; "d'Arcy" and "al-Sayed" are names.
     if not word[0].isupper() and re.split(r"\W", word)[0] not in known.PARTICLES | {"l"}:

@@ -33,7 +33,7 @@ def examples(article: Labelled) -> list[Examples]:
     found = []
     for (zones, labelled), weight in layouts:
         if (evidence := gather(zones)).readings:
-            labels = [UNSURE if (label := labelled[each.index]) is None else label for each in evidence.readings]
+            labels = [UNSURE if (label := labelled[each.place]) is None else label for each in evidence.readings]
             # One long list must not outweigh many articles.
             weights = [weight * min(1, (4 / labels.count(label)) ** 0.5) for label in labels]
             found.append(Examples(evidence.rows, np.array(labels), np.array(weights), evidence.blocks))
