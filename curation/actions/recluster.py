@@ -10,6 +10,7 @@ from curation.actions.propose_dyads import NewDyad, find_dyads
 from curation.actions.settle import follow_decisions
 from curation.actions.writing import insert_in_chunks, refresh_statistics
 from curation.errors import Refused
+from curation.formats.problems import counted
 from curation.jobs import Execution
 from curation.models import Article, Cluster, Dyad, Name, Placement, Run, Study
 from curation.queries.changes import describe_changes
@@ -102,8 +103,8 @@ def _put_to_use(execution: Execution, run: Run) -> None:
 
         doubtful = run.dyads.filter(state=Dyad.State.DOUBTFUL).values("name_a", "name_b").distinct().count()
         execution.result = {"changes": describe_changes(regrouping.moves)}
+        clusters, disputed = Cluster.objects.filter(live=True), Article.objects.filter(status=Article.Status.DISPUTED)
         execution.outcome = (
-            f"{Cluster.objects.filter(live=True).count():,} clusters; {len(regrouping.moves):,} names moved. "
-            f"{doubtful:,} doubtful dyads and {Article.objects.filter(status=Article.Status.DISPUTED).count():,} "
-            "articles wait for a person."
+            f"{counted(clusters.count(), 'cluster')}; {counted(len(regrouping.moves), 'name')} moved. "
+            f"{counted(doubtful, 'doubtful dyad')} and {counted(disputed.count(), 'article')} wait for a person."
         )

@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
+from django.db import connection
 from django.urls import reverse
 
 from curation.actions import people
@@ -31,4 +32,7 @@ class Command(StudyCommand):
         if not people.admins_who_can_sign_in():
             token = people.invite(None, Role.ADMIN, "The first admin")
             lines += ["Open this one-time link to create the admin:", f"  {address}{reverse('join', args=[token])}"]
-        return "\n".join([*lines, f"COI Curator is at {address}/", f"Its data folder is {settings.DATA_DIR}"])
+        lines.append(f"COI Curator is at {address}/")
+        if connection.vendor == "sqlite":
+            lines.append(f"Its data folder is {settings.DATA_DIR}")
+        return "\n".join(lines)
