@@ -131,14 +131,14 @@ def results_chart(request: SignedInRequest) -> HttpResponse:
             notes.append("Some organisation types are predicted.")
         notes += [ROLLED_UP[results.counting], *EXPORTS["article_table"].caveats()]
         has_bounds = bool(results.disputed.n)
-    note = fill(shorten(without_forbidden(" ".join(notes)), 900), 135)
+    note = fill(shorten(without_forbidden(" ".join(notes)), 900), 165)
 
     def draw(figure: "Figure") -> None:
         _forest(axes := figure.subplots(), rows, has_bounds)
         axes.set_xlabel(fill(without_forbidden(title), 80))
         figure.supxlabel(note, x=0.01, ha="left", fontsize=7, color="#555555")
 
-    return chart(draw, 7.5, 1.2 + 0.13 * note.count("\n") + 0.26 * len(rows))
+    return chart(draw, 9, 1.2 + 0.13 * note.count("\n") + 0.26 * len(rows))
 
 
 @needs(Role.CURATOR)
