@@ -10,7 +10,7 @@ from django.db.models import Count
 from analysis.models import TieDefinition
 from analysis.queries.definitions import definitions_in_use
 from analysis.queries.tie_counts import ENDINGS, TieCounts, TieReader, predicted_ties
-from analysis.queries.ties import AT_ONCE, Ties, publication
+from analysis.queries.ties import AT_ONCE, Publication, Ties, publication
 from analysis.queries.unknowns import EXCLUDED, NO_STATEMENT, NOT_CODED, OPTIONAL, Unknowns
 from analysis.stats.counting import Ids
 from analysis.stats.frame import Column, Frame
@@ -56,8 +56,6 @@ def loaded_columns(rows: Sequence[dict[str, str]]) -> Iterator[tuple[str, Column
     """By heading. Headings that differ only in case are one column."""
     spellings = {heading for fields in rows for heading in fields}
     for heading in field_names([dict.fromkeys(spellings, "")]):
-        if heading in LONG_FIELDS and heading != "title":
-            continue
         texts: list[str | None] = [None] * len(rows)
         for spelling in sorted(each for each in spellings if each.casefold() == heading.casefold()):
             texts = [text or fields.get(spelling) for text, fields in zip(texts, rows, strict=True)]
@@ -70,40 +68,32 @@ class ArticleTable(Frame):
     """Use it inside one `snapshot`, since its columns are read one by one."""
 
     def __init__(self) -> None:
-        rows = Article.objects.order_by("id").values_list("id", "identifier", "status", "fields").iterator(AT_ONCE)
-        self.ids: list[int] = []
-        self._identifiers, self._statuses, self._fields, published = [], [], [], {}
-        for pk, identifier, status, fields in rows:
-            self.ids.append(pk)
-            self._identifiers.append(identifier)
-            self._statuses.append(status)
-            dated = publication(fields)
-            kept = {
-                heading: text for heading, text in fields.items() if heading == "title" or heading not in LONG_FIELDS
-            }
-            self._fields.append(kept | {"year": str(dated.year)} if dated.year else kept | _no_year(kept))
-            if status != Article.Status.OPEN:
-                published[pk] = dated
-        super().__init__(len(self.ids))
         self.unknowns, self.definitions = Unknowns(), definitions_in_use()
-        disputed = [
-            pk for pk, status in zip(self.ids, self._statuses, strict=True) if status == Article.Status.DISPUTED
+        published, articles = self.unknowns.published, Article.objects.order_by("id")
+        rows = [
+            (pk, identifier, status, _variables(fields, published.get(pk) or publication(fields)))
+            for pk, identifier, status, fields in articles.values_list("id", "identifier", "status", "fields").iterator(
+                AT_ONCE
+            )
         ]
-        self.reader = TieReader(published, disputed)
+        super().__init__(len(rows))
+        self.ids, self._identifiers, self._statuses, loaded = ([row[place] for row in rows] for place in range(4))
+        self.reader = TieReader(published, [pk for pk, _, status, _ in rows if status == Article.Status.DISPUTED])
         self.variables: dict[str, Variable] = {}
 
         # Names are claimed from the most lasting to the least, so that a loaded heading never displaces one of ours.
         self._add_own()
-        for definition in self.definitions:
-            self._add_counts(definition)
-        counts = list(self.columns)[5:]
-        for question in Question.objects.filter(about=Question.About.ARTICLE).exclude(key=OUTSIDE_TEXT):
-            if not question.retired or any(question.key in answers for answers in self.unknowns.answers.values()):
-                self._add_answers(question)
-        answers = list(self.columns)[5 + len(counts) :]
-        fields = [self._add_field(heading, column) for heading, column in loaded_columns(self._fields)]
+        counts = [name for definition in self.definitions for name in self._add_counts(definition)]
+        answers = [name for question in self._questions() for name in self._add_answers(question)]
+        fields = [self._add_field(heading, column) for heading, column in loaded_columns(loaded)]
         order = [ID, *fields, AUTHORS, FLOW, CODING, MAYBE_ELSEWHERE, *answers, *counts]
         self.columns = {name: self.columns[name] for name in order}
+
+    def _questions(self) -> list[Question]:
+        """A retired one stays while it has answers."""
+        questions = Question.objects.filter(about=Question.About.ARTICLE).exclude(key=OUTSIDE_TEXT)
+        given = self.unknowns.answers.values()
+        return [each for each in questions if not each.retired or any(each.key in answers for answers in given)]
 
     def _add_own(self) -> None:
         self.add(ID, Column("The article's identifier, as loaded", lambda: list(map(one_line, self._identifiers))))
@@ -144,7 +134,7 @@ class ArticleTable(Frame):
     def rows_of(self, article_ids: Ids) -> Ids:
         return np.searchsorted(self.ids, article_ids)
 
-    def _add_counts(self, definition: TieDefinition) -> None:
+    def _add_counts(self, definition: TieDefinition) -> list[str]:
         def place(ties: Ties) -> tuple[Ids, Ids]:
             return self.rows_of(ties.article), np.arange(len(ties))
 
@@ -162,10 +152,12 @@ class ArticleTable(Frame):
             meaning = f"Ties in {definition.key} whose organisation's type was predicted, and set by nobody"
             columns[PREDICTED] = Column(meaning, partial(counts.distinct, predicted_ties))
         name = self.names.claim(definition.key, DEFINITION_ENDINGS)
-        self.columns |= {name + ending: column for ending, column in (columns | {WHY: why}).items()}
+        added = {name + ending: column for ending, column in (columns | {WHY: why}).items()}
+        self.columns |= added
         self.variables[name] = Variable(name, definition.name, TIES, name + WHY, definition=definition)
+        return list(added)
 
-    def _add_answers(self, question: Question) -> None:
+    def _add_answers(self, question: Question) -> list[str]:
         answers, key = self.unknowns.answers, question.key
         is_default, is_text = key in OPTIONAL, question.form == Question.Form.TEXT
         missing = NOT_RECORDED if is_default else None
@@ -197,6 +189,7 @@ class ArticleTable(Frame):
             why = self.add(name[: LONGEST_NAME - len(WHY)] + WHY, Column(meaning, reasons))
         if not (is_text and question.asked_if):
             self.variables[name] = Variable(name, question.label, ANSWERS, why, choices, question=key)
+        return [name, why] if why else [name]
 
     def _add_field(self, heading: str, column: Column) -> str:
         name = self.add(heading, column)
@@ -209,6 +202,7 @@ class ArticleTable(Frame):
 DEFINITION_ENDINGS = [*{ending for endings in ENDINGS.values() for ending in endings}, WHY, TIED_AUTHORS, PREDICTED]
 
 
-def _no_year(fields: dict[str, str]) -> dict[str, str]:
-    """“In press” would turn the whole column into text."""
-    return {"year": ""} if "year" in fields else {}
+def _variables(fields: dict[str, str], published: Publication) -> dict[str, str]:
+    """Without running text, and with the year as analyses read it: “in press” would turn the column into text."""
+    kept = {heading: text for heading, text in fields.items() if heading == "title" or heading not in LONG_FIELDS}
+    return kept | {"year": str(published.year or "")} if published.year or "year" in kept else kept

@@ -10,7 +10,7 @@ import numpy as np
 from analysis.models import TieDefinition
 from analysis.queries.definitions import meets
 from analysis.queries.families import Counting, Families, has_families
-from analysis.queries.ties import Publication, Ties, read_ties
+from analysis.queries.ties import Publication, Ties, read_ties, rolled_up
 from analysis.stats.counting import Ids, distinct_pairs
 from analysis.stats.frame import Column, Mask
 from curation.models import Cluster
@@ -33,14 +33,17 @@ ENDINGS: dict[str, Endings] = {
 
 
 class TieReader:
-    """Reads the study's ties at most once for each way of counting and each bound."""
+    """Reads the study's ties at most once for each bound."""
 
     def __init__(self, published: dict[int, Publication], disputed: list[int]) -> None:
-        families = cache(Families.current)
         self.countings = list(ENDINGS) if has_families() else [Counting.AS_NAMED]
-        self._disputed = disputed
-        self._read = cache(lambda counting, either: read_ties(published, families(counting), either))
-        self._met = cache(self._meeting)
+        self._published, self._disputed = published, disputed
+        self._families, self._read, self._met = cache(Families.current), cache(self._reading), cache(self._meeting)
+
+    def _reading(self, counting: str, either: bool) -> Ties:
+        if counting:
+            return rolled_up(self._read(Counting.AS_NAMED, either), self._families(counting))
+        return read_ties(self._published, either=either)
 
     def meeting(self, definition: TieDefinition, counting: str, upper: bool) -> Ties:
         return self._met(definition, counting, upper and bool(self._disputed))

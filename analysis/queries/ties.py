@@ -151,10 +151,10 @@ def read_ties(
     ties = Ties(
         published, list(positions), shown, settled, tie, *columns, np.array(is_investigator, bool)[line_of][tie]
     )
-    return _rolled_up(ties, families) if families and families.counting else ties
+    return rolled_up(ties, families) if families and families.counting else ties
 
 
-def _rolled_up(ties: Ties, families: Families) -> Ties:
+def rolled_up(ties: Ties, families: Families) -> Ties:
     """A joint name of two members credits their family once."""
     tie, cluster = distinct_pairs(ties.tie, families.roll_up(ties.cluster, ties.year))
     return replace(ties.where(np.searchsorted(ties.tie, tie)), cluster=cluster)
