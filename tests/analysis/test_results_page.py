@@ -213,7 +213,7 @@ def test_an_empty_cell_leaves_ratios_undefined_and_says_so(tmp_path, curator):
         "Risk ratio": ["undefined: no unexposed article has the outcome"],
         "Odds ratio": ["undefined: a cell is empty"],
         "Risk ratio, 0.5 added to each cell": ["3.00 (0.24 to 37.67)"],
-        "Odds ratio, 0.5 added to each cell": ["9.00 (0.10 to 831.78)"],
+        "Odds ratio, 0.5 added to each cell": ["9.00 (0.097 to 831.78)"],
     }
 
 
