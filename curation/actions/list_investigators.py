@@ -38,7 +38,7 @@ def list_investigators(article: Article) -> None:
             f"{article} would have {loaded + len(people):,} authors and investigators, and the limit is "
             f"{limits.AUTHORS_PER_ARTICLE:,}."
         )
-    identifiers, changed, new = {line.identifier for line in lines}, [], []
+    identifiers, changed, new = {line.identifier for line in lines}, list[Author](), list[Author]()
     for place, person in enumerate(people):
         line = paired.get(place) or Author(article=article, added=True, desk_only=True)
         # One that a table listed is the table's.

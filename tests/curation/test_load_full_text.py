@@ -1,6 +1,9 @@
 """What loading puts in the investigators queue."""
 
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 from django.core.management import CommandError
 
 from curation.actions import load_investigators
@@ -130,3 +133,13 @@ def test_other_names_reopen_the_question_and_keep_the_corrections(tmp_path, code
     load_files(tmp_path, {"a.xml": full_text().replace("Thomas Weber", "Thomas Weber, Sarah Klein")})
     assert waiting_sources().count() == 1
     assert review().names == ["Maria García López", *NAMES[2:], "Sarah Klein"]
+
+
+def test_an_upgrade_queues_the_lists_that_were_loaded_before(tmp_path):
+    files = {"p.xml": in_pubmed(("Garcia", "Maria"))}
+    load_files(tmp_path, files)
+    loaded = list(InvestigatorSource.objects.values_list("article", "tagged", "proposal"))
+    InvestigatorSource.objects.all().delete()
+    import_module("curation.migrations.0004_default_questions").queue_tagged_lists(apps, None)
+    assert list(waiting_sources().values_list("article", "tagged", "proposal")) == loaded
+    assert "nothing changed" in load_files(tmp_path, files)
