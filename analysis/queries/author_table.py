@@ -1,4 +1,7 @@
-"""A row for each person in a byline. Counts are over those of their articles in which the count is known."""
+"""A row for each person. Counts are over those of their articles in which the count is known.
+
+An author's articles are those with them in the byline. Those who are only ever investigators follow, and are marked.
+"""
 
 from collections.abc import Sequence
 from functools import cache, partial
@@ -25,14 +28,17 @@ class AuthorTable(Frame):
         names: list[str] = []
         fields: list[dict[str, str]] = []
         pairs = []
-        lines = Author.objects.filter(investigator=False).order_by("id")
-        for article, identifier, name, own in lines.values_list("article_id", "identifier", "name", "fields").iterator(
-            AT_ONCE
-        ):
+        marked: list[int] = []
+        lines = Author.objects.order_by("investigator", "id")
+        read = lines.values_list("article_id", "identifier", "name", "fields", "investigator")
+        for article, identifier, name, own, investigator in read.iterator(AT_ONCE):
             row = self._rows.setdefault(persons.of(identifier), len(names))
             if row == len(names):
+                marked.append(int(investigator))
                 names.append(name)
                 fields.append(own)
+            elif investigator and not marked[row]:
+                continue
             else:
                 names[row] = names[row] or name
                 fields[row] = own | fields[row] if own else fields[row]
@@ -47,6 +53,9 @@ class AuthorTable(Frame):
         self.add(
             "author_name", Column("Their name in their first article", lambda: [one_line(n) or None for n in names])
         )
+        meaning = "1 for a member of group authors who is in no byline. Leave these rows out of a share of authors."
+        self.add("investigator", Column(meaning, lambda: marked))
+        self._only_investigator = np.array([*marked, 0], bool)
         analysed = articles.columns[FLOW].passes(IS, [ANALYSED])
         self.add(
             "n_articles", Column("Their articles in the study", partial(self._count, np.ones(articles.size, bool)))
@@ -68,8 +77,10 @@ class AuthorTable(Frame):
         known = np.array([pk not in unknown for pk in self._articles.ids], bool)
 
         def own(ties: Ties) -> tuple[Ids, Ids]:
-            position = np.flatnonzero(ties.of_authors & known[self._articles.rows_of(ties.article)])
-            row_of = np.array([self._rows.get(identifier, -1) for identifier in ties.identifiers], np.int64)
+            # The last entry of each is for the study, which is -1 in both.
+            row_of = np.array([*(self._rows.get(identifier, -1) for identifier in ties.identifiers), -1], np.int64)
+            theirs = ties.of_authors | self._only_investigator[row_of[ties.author]]
+            position = np.flatnonzero(theirs & known[self._articles.rows_of(ties.article)])
             return row_of[ties.author[position]], position
 
         def their_studies(ties: Ties) -> tuple[Ids, Ids]:

@@ -90,10 +90,13 @@ class ProductTies:
                         *(maker, self.makers[maker].how, route, *subject),
                         codes.relationship_keys[int(self.selected.ties.relationship[position])],
                         *(str(row.name), row.cluster, row.organisation and row.organisation.name),
+                        "yes" * row.investigator,
                     ]
 
         header = "article_id year term_id term focus_status reason maker maker_match route author_id author_name"
-        return Sheet([*header.split(), "relationship", "organisation", "cluster", "canonical_name"], lines())
+        return Sheet(
+            [*header.split(), "relationship", "organisation", "cluster", "canonical_name", "investigator"], lines()
+        )
 
 
 def _route(cluster: int, makers: list[int], heads: Mapping[int, int]) -> str:

@@ -58,7 +58,8 @@ def publications(article_ids: Collection[int] | None = None) -> dict[int, Public
         ties = settled_columns(blank | partial)
         for pk in blank.difference(ties.article.tolist()):
             found.pop(pk, None)
-        for pk in partial.difference(ties.article[ties.author > 0].tolist()):
+        investigators = list(Author.objects.filter(investigator=True).values_list("id", flat=True))
+        for pk in partial.difference(ties.article[~np.isin(ties.author, [0, *investigators])].tolist()):
             found[pk] = found[pk]._replace(covers_authors=False)
     return found
 

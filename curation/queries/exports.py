@@ -185,7 +185,7 @@ EXPORTS = {
         [_counts_provisional, _awaits_recluster],
     ),
     "author_table": Export(
-        "A row for each author, with the same counts over their articles.",
+        "A row for each author or investigator, with the same counts over their articles.",
         lambda: import_string("analysis.queries.table_exports.author_table")(),
         [_counts_provisional, _awaits_recluster],
     ),

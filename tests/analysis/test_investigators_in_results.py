@@ -62,3 +62,14 @@ def test_they_are_in_the_influence_pool_only_if_asked_for(tmp_path, curator, run
     run_jobs()
     runs = InfluenceRun.objects.order_by("id")
     assert [(run.investigators, run.coverage[0]["pool"]) for run in runs] == [(False, 2), (True, 8), (True, 8)]
+
+
+def test_the_author_table_marks_them_and_the_article_table_does_not_count_them(tmp_path):
+    rows = {row["author_name"]: row for row in export(tmp_path, "author_table")}
+    assert [row["investigator"] for row in rows.values()] == ["0"] * 2 + ["1"] * 6
+    tied = [column for column in rows["Ash, Ann"] if column.endswith("_tied")]
+    assert {name for name, row in rows.items() if any(row[each] == "1" for each in tied)} == {
+        "Ash, Ann",
+        "Maria Garcia",
+    }
+    assert export(tmp_path, "article_table")[0]["n_authors"] == "2"
