@@ -5,6 +5,7 @@ from pathlib import Path
 
 from analysis.bundle.pseudonyms import OWN_COLUMNS
 from curation.formats.output import Sheet
+from curation.models import Question
 
 LOADED = "As loaded with the study's files"
 
@@ -22,8 +23,14 @@ def row_of(table: str) -> str:
 def data_dictionary(headers: Mapping[str, Sequence[str]], described: Mapping[str, dict[str, str]]) -> Sheet:
     """`described` has the meanings of the tables whose columns follow from the study."""
     rows = []
+    answers = {
+        key: f"The answer to “{label}”, about the {about}: see questions.csv. Blank if not recorded."
+        for key, label, about in Question.objects.values_list("key", "label", "about")
+    }
     for table, header in headers.items():
         meanings = _meanings()["shared"] | _meanings().get(table, {}) | described.get(table, {})
+        if table in ("codings", "consensus", "relations"):
+            meanings |= answers
         if table in ("articles", "authors"):
             # A loaded column may share a heading with one of ours, such as "type".
             meanings = {

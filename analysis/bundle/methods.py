@@ -83,6 +83,10 @@ def _agreement(results: Results) -> Iterator[str]:
             f"organisation linked, pooled F1 was {figure['f1']} and Krippendorff’s alpha with the MASI distance was "
             f"{figure['alpha']}."
         )
+    rows = (row for row in results.agreement["questions"] if row["group"] == "independent")
+    for row in (row for row in rows if row["value"] is not None):
+        later = "" if row["blind"] else ", on answers that were added after the blind coding"
+        yield f"For “{row['label']}”, {row['measure']} was {_estimate(row)} (n = {row['n']:,}{later})."
 
 
 def _settling(results: Results) -> Iterator[str]:

@@ -12,7 +12,7 @@ from django.utils.crypto import salted_hmac
 from analysis.queries.table_exports import Described
 from curation.formats.layouts import ARTICLE_FIELDS, AUTHOR_FIELDS
 from curation.formats.output import Cell, Sheet
-from curation.models import Coding, Decision, User
+from curation.models import Coding, Decision, Question, User
 
 PEOPLE_COLUMNS = {"coder", "coders", "user", "adjudicator", "settles"}
 _TIE_COLUMNS = ("author_id", "relationship", "organisation", "organisation_type", "span_start", "span_end")
@@ -46,10 +46,19 @@ class Pseudonyms:
         if isinstance(sheet, Described):
             ours = [name for name, column in sheet.columns.items() if not column.is_free]
         is_coding = table in ("codings", "consensus")
+        questions = dict(Question.objects.values_list("key", "form")) if is_coding or table == "relations" else {}
+        if questions:
+            # Free text could name a coder, so it is checked as a loaded column is.
+            texts = {key for key, form in questions.items() if form == Question.Form.TEXT}
+            ours = {*ours, *questions} - texts
         if loaded := [place for place, column in enumerate(header) if column not in ours]:
             listed = list(rows)
             # A coding's further columns are its coder's own notes.
-            dropped = {place for place in loaded if is_coding or self._reveals(header, listed, place)}
+            dropped = {
+                place
+                for place in loaded
+                if (is_coding and header[place] not in questions) or self._reveals(header, listed, place)
+            }
             kept = [place for place in range(len(header)) if place not in dropped]
             header, rows = [header[place] for place in kept], ([row[place] for place in kept] for row in listed)
             self.left_out |= {table: len(dropped)} if dropped else {}

@@ -84,6 +84,10 @@ class Results:
         sheets = {
             "codebook": _codebook(),
             "agreement": _sheet(columns, self.agreement["figures"]),
+            "question_agreement": _sheet(
+                "group question label about blind measure articles value low high n unit same undefined",
+                self.agreement["questions"],
+            ),
             "gold_metrics": _sheet("part clustering measure value low high gold_clusters gold_names", self.gold),
             "audits": _audits(self.audits),
         }

@@ -6,22 +6,24 @@ from django.db.models import Count, Sum
 from django.utils import timezone
 
 from analysis.models import AgreementReport
+from analysis.queries.answer_agreement import question_figures
 from analysis.queries.blind import double_coded_articles, name_order
 from analysis.stats.agreement_report import build_report
 from analysis.stats.comparison import MEASURES, STAGES
 from analysis.stats.tallies import RESAMPLES
 from curation.models import Code, Dyad, Study
-from curation.queries.visible import blind_codings
+from curation.queries.visible import blind_codings, closed_history
 
 # Raise this when the report's layout or a formula changes.
-LAYOUT = 1
+LAYOUT = 2
 
 
 def inputs_version() -> str:
-    """Changes with the blind codings, the linked dyads and the codebook, but not with a consensus or a correction."""
+    """Changes with blind codings, recodings, linked dyads and the codebook, but not with a consensus or correction."""
     study = Study.get()
     linked = Dyad.objects.filter(run_id=study.grouping_id or 0, state__in=Dyad.LINKED)
-    sums = [value for rows in (blind_codings(), linked) for value in rows.aggregate(Count("id"), Sum("id")).values()]
+    inputs = (blind_codings(), closed_history().exclude(builds_on=None), linked)
+    sums = [value for rows in inputs for value in rows.aggregate(Count("id"), Sum("id")).values()]
     return "-".join(map(str, [LAYOUT, study.codebook_version, *sums]))
 
 
@@ -34,6 +36,9 @@ def computed_report() -> AgreementReport:
     version, order = inputs_version(), name_order()
     articles = double_coded_articles(order)
     groups, behind = build_report(articles, dict(Code.objects.values_list("id", "label")), order)
+    for name, rows in question_figures().items():
+        if name in groups:
+            groups[name]["questions"] = rows
     return AgreementReport(pk=1, version=version, groups=groups, behind=behind, created_at=timezone.now())
 
 
@@ -61,4 +66,10 @@ def agreement_summary() -> dict[str, Any]:
         "Each coder's last blind coding of each closed article. "
         f"95% percentile intervals from {RESAMPLES:,} resamples of the articles."
     )
-    return {"method": method, "articles": report.groups["independent"]["articles"], "figures": figures}
+    questions = [
+        {"group": name, **row, "blind": int(row["blind"])}
+        for name, group in sorted(report.groups.items(), key=lambda each: each[0] != "independent")
+        for row in group.get("questions", ())
+    ]
+    articles = report.groups["independent"]["articles"]
+    return {"method": method, "articles": articles, "figures": figures, "questions": questions}

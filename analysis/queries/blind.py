@@ -39,7 +39,7 @@ def double_coded_articles(order: Callable[[int], Any]) -> list[CodedArticle]:
     relations, surviving = list(rows), surviving_ids()
     for coding, author, relationship, name, organisation_type in relations:
         ties[coding].append((author, surviving[relationship], name, surviving.get(organisation_type)))
-    linked = _linked_names(corrected)
+    linked = linked_names(corrected)
     return [
         CodedArticle(article, sorted(found, key=lambda coding: coding.coder), _stand_ins(linked[article], order))
         for (_, article), found in sorted(codings.items())
@@ -47,7 +47,7 @@ def double_coded_articles(order: Callable[[int], Any]) -> list[CodedArticle]:
     ]
 
 
-def _linked_names(corrected: set[int]) -> dict[int, list[Pair]]:
+def linked_names(corrected: set[int]) -> dict[int, list[Pair]]:
     run = Study.get().grouping_id or 0
     columns = ("article_id", "name_a_id", "name_b_id", "state")
     # A recluster no longer sees a spelling that a correction replaced, so the last run that did speaks for it.

@@ -57,6 +57,19 @@ def cohen_kappa(table: Table, unit: str, if_empty: str) -> Figure:
     return _figure(_ratio(n * agreed - chance, n * n - chance), n[0], unit)
 
 
+def concordance(table: Table, unit: str) -> Figure:
+    """Lin's coefficient, which is kappa with squared differences as its weights. From sums over pairs of numbers."""
+    if not table:
+        return undefined("No two coders have both answered it.", unit)
+    n = table["n"]
+    chance = n * table["squares"] - 2 * table["a"] * table["b"]
+    # A resample of one value alone leaves rounding error where there should be nothing.
+    chance[chance <= 1e-12 * n * table["squares"]] = 0
+    if not chance[0]:
+        return undefined("Both coders gave one number throughout.", unit, int(n[0]))
+    return _figure(1 - _ratio(n * table["distance"], chance), n[0], unit)
+
+
 def krippendorff_alpha(table: Table, expected: float, unit: str) -> Figure:
     """From the cells "units", "values" and "distance". Resamples keep the whole sample's expected distance."""
     if not table:

@@ -63,6 +63,8 @@ def agreement(request: SignedInRequest) -> HttpResponse:
             "groups": [(key, label, report.groups[key]) for key, label in GROUPS.items() if key in report.groups],
             "headlines": [(label, [group[stage][key] for stage in STAGES]) for key, label in MEASURES.items()],
             "tables": [{"name": table, "types": found["types"], **confusion_table(found)} for table, found in tables],
+            "questions": [row for row in group.get("questions", ()) if row["n"]],
+            "unanswered": [row["label"] for row in group.get("questions", ()) if not row["n"]],
             "resamples": RESAMPLES,
             "chart_url": reverse("agreement_chart", query={"group": name, "version": report.version}),
         }

@@ -25,6 +25,10 @@ from curation.models import Role, Token, User
 PAGE_SIZE, LARGEST_PAGE = 100, 1000
 
 
+def answers_row(meaning: str) -> s.DictField:
+    return s.DictField(child=s.CharField(), help_text=meaning)
+
+
 def id_field(**options: Any) -> s.IntegerField:
     return s.IntegerField(min_value=1, max_value=2**62, **{"required": False} | options)
 

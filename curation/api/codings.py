@@ -11,8 +11,9 @@ from rest_framework.response import Response
 
 from curation import coding_serializers
 from curation.actions import assign, code
-from curation.api.base import Endpoint, Listing, Paged, Strict, id_field, prepared_rows
+from curation.api.base import Endpoint, Listing, Paged, Strict, answers_row, id_field, prepared_rows
 from curation.api.decisions import Gestured
+from curation.coding_serializers import CodedEntry
 from curation.models import Article, Coding, User
 from curation.queries import desk
 from curation.queries.codebook import surviving_codes
@@ -31,6 +32,7 @@ class RelationRow(s.Serializer):
     span = s.ListField(child=s.IntegerField(), allow_null=True, help_text="Start and end, in code points.")
     name = s.IntegerField(allow_null=True, help_text="Null until a closed article uses the name.")
     cluster = s.IntegerField(allow_null=True)
+    answers = answers_row("About the relation, by the question's key.")
 
 
 class CodingRow(s.Serializer):
@@ -43,6 +45,7 @@ class CodingRow(s.Serializer):
     assisted = s.BooleanField()
     codebook_version = s.IntegerField()
     created_at = s.DateTimeField()
+    answers = answers_row("About the article, by the question's key. One that is missing is not recorded.")
     relations = prepared_rows(RelationRow, source="relation_rows")
 
 
@@ -64,11 +67,11 @@ def _codings(viewer: User) -> QuerySet[Coding]:
 def _with_relations(viewer: User, codings: Sequence[Any]) -> Sequence[Any]:
     codes, rows = surviving_codes(), defaultdict(list)
     relations = visible_relations(viewer).filter(coding_id__among=[coding.pk for coding in codings])
-    for coding, author, identifier, how, typed, type_id, start, end, name, uses, cluster in relations.order_by(
+    for coding, author, identifier, how, typed, type_id, start, end, name, uses, cluster, answers in relations.order_by(
         "coding_id", "id"
     ).values_list(
         "coding_id", "author_id", "author__identifier", "relationship_id", "typed", "organisation_type_id",
-        "span_start", "span_end", "name_id", "name__uses", "name__cluster_id",
+        "span_start", "span_end", "name_id", "name__uses", "name__cluster_id", "answers",
     ):  # fmt: skip
         type_ = codes.get(type_id)
         rows[coding].append(
@@ -84,6 +87,7 @@ def _with_relations(viewer: User, codings: Sequence[Any]) -> Sequence[Any]:
                 # An unused name's id would tell whether the other coder had typed it first.
                 "name": name if uses else None,
                 "cluster": cluster,
+                "answers": answers,
             }
         )
     for each in codings:
@@ -130,6 +134,9 @@ class TaskRow(s.Serializer):
     authors = Byline(many=True)
     supersedes = s.IntegerField(allow_null=True, help_text="Your own coding of it, if you have one.")
     suggested = EntryFields(many=True, help_text="Empty unless the batch shows the model's suggestions.")
+    earlier = CodedEntry(many=True, help_text="The relations that a correction or a recoding starts from.")
+    answers = answers_row("The answers that it starts from.")
+    reasons = s.ListField(child=s.CharField(), help_text="Why it was sent for recoding, if it was.")
 
 
 class Take(Endpoint):
@@ -156,6 +163,9 @@ class Take(Endpoint):
                 ],
                 "supersedes": task.earlier and task.earlier.pk,
                 "suggested": desk.suggested_entries(article) if task.shows_suggestions else [],
+                "earlier": desk.entries_of(task.start) if task.start else [],
+                "answers": task.start.answers if task.start else {},
+                "reasons": [each.decision.value for each in task.recodings],
             }
         )
 

@@ -11,6 +11,7 @@ from curation.api import (
     investigators,
     jobs,
     metrics,
+    questions,
     queues,
     reconcile,
     reference,
@@ -19,6 +20,7 @@ from curation.api import (
 _SECTIONS = (
     reference,
     articles,
+    questions,
     codings,
     queues,
     investigators,

@@ -13,7 +13,7 @@ from curation.models.questions import KEY
 from curation.queries.exports import RELATION_COLUMNS
 
 # The columns of article_table that no definition or question names.
-_TABLE_COLUMNS = ("flow", "coding_status", "maybe_elsewhere", "n_authors")
+_TABLE_COLUMNS = ("flow", "coding_status", "maybe_elsewhere", "n_authors", "user")
 
 
 def _definitions() -> Any:

@@ -48,5 +48,10 @@ def blind_codings() -> QuerySet[Coding]:
     return blind.exclude(article__status=Article.Status.OPEN).filter(Q(current=True) | ~Exists(later))
 
 
+def closed_history() -> QuerySet[Coding]:
+    """Every coding and consensus that closed articles have had, superseded ones too."""
+    return Coding.objects.exclude(article__status=Article.Status.OPEN)
+
+
 def blind_relations() -> QuerySet[Relation]:
     return Relation.objects.filter(coding__in=blind_codings())
