@@ -8,11 +8,11 @@ from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from curation.api.base import Endpoint, Listing, Paged, id_field, prepared_rows, words
+from curation.api.base import Endpoint, Listing, Paged, answers_row, id_field, prepared_rows, words
 from curation.models import Article, Author, Code
 from curation.queries.article_filters import narrowed
 from curation.queries.search import matching_articles
-from curation.queries.settled import settled_relations
+from curation.queries.settled import SettledRelation, settled_answers, settled_relations
 
 
 class AuthorRow(s.Serializer):
@@ -34,14 +34,23 @@ class ArticleRow(s.Serializer):
 
 class SettledRow(s.Serializer):
     author = s.IntegerField(source="author.pk", allow_null=True, help_text="Null for the study.")
-    relationship_key = s.CharField(source="relationship.key", allow_null=True, help_text="Null while disputed.")
+    relationship_key = s.CharField(
+        source="relationship.key", allow_null=True, help_text="Null while disputed, or with `possible_types`."
+    )
+    possible_types = s.SerializerMethodField(help_text="The keys of the types of which one or more hold.")
     organisation = s.CharField(source="name.text", allow_null=True)
     name = s.IntegerField(source="name.pk", allow_null=True)
     cluster = s.IntegerField(source="name.cluster_id", allow_null=True)
+    answers = answers_row("About the relation. One on which the coders differ reads `(disputed)`.")
+
+    def get_possible_types(self, relation: SettledRelation) -> list[str]:
+        return [code.key for code in relation.possible_types]
 
 
 class ArticleInFull(ArticleRow):
     settled = SettledRow(many=True, help_text="The consensus, else the only coding, else what both coders found.")
+    answers = answers_row("The settled answers about the article, by the question's key.")
+    disputed_answers = s.ListField(child=s.CharField(), help_text="The keys of those on which the coders differ.")
 
 
 class ArticleFilters(Paged):
@@ -83,20 +92,32 @@ class Articles(Listing):
 
 
 class OneArticle(Endpoint):
-    """An article with its settled ties. An open article has none."""
+    """An article with its settled ties and answers. An open article has none."""
 
     serializer_class = ArticleInFull
 
     def get(self, request: Request, pk: int) -> Response:
         [article] = with_authors([get_object_or_404(Article, pk=pk)])
-        article.settled = settled_relations(article)
+        article.settled, answers = settled_relations(article), settled_answers([pk])
+        article.answers, article.disputed_answers = answers.get(pk, {}), sorted(answers.disputed.get(pk, ()))
         return self.answer(article)
 
 
 class CodeRow(s.ModelSerializer):
     class Meta:
         model = Code
-        fields = ("id", "kind", "key", "label", "definition", "parent", "about_study", "retired", "merged_into")
+        fields = (
+            "id",
+            "kind",
+            "key",
+            "label",
+            "definition",
+            "parent",
+            "about_study",
+            "retired",
+            "merged_into",
+            "added_in",
+        )
         read_only_fields = fields
 
 

@@ -66,10 +66,19 @@ class LineRow(s.Serializer):
     names = s.ListField(child=s.IntegerField(), allow_null=True, help_text="Two that may be one organisation.")
 
 
+class AnswerLineRow(s.Serializer):
+    question = s.CharField(source="question.key")
+    agreed = s.CharField(help_text="Blank if nobody answered, or the coders differ.")
+    sides = s.ListField(
+        source="given", child=s.CharField(), help_text="Shuffled and unnamed. Empty unless they differ."
+    )
+
+
 class ComparisonRow(s.Serializer):
     article_id = s.IntegerField()
     version = s.CharField()
     lines = LineRow(many=True)
+    answers = AnswerLineRow(many=True, help_text="About the article.")
 
 
 class Compared(Endpoint):
@@ -87,7 +96,7 @@ class Compared(Endpoint):
             return vars(line) | {"sides": sides, "best": line.best.entry(line.author)}
 
         lines = map(row, comparison.conflicts + comparison.agreed)
-        return self.answer({"article_id": pk, "version": comparison.version, "lines": lines})
+        return self.answer(vars(comparison) | {"article_id": pk, "lines": lines})
 
 
 class DyadRow(s.Serializer):

@@ -77,7 +77,8 @@ def article(request: SignedInRequest, pk: int) -> HttpResponse:
     codings = visible_codings(request.user).filter(article=found, is_consensus=False).select_related("coder")
     lines = found.authors.order_by("position", "name").values_list("identifier", "name", "fields")
     # While it is disputed, this page must not tell an adjudicator whose side is whose, nor a recoder what others said.
-    hidden = found.status == Article.Status.DISPUTED or recodings_of(request.user, found.pk)
+    to_recode = bool(recodings_of(request.user, found.pk))
+    hidden = found.status == Article.Status.DISPUTED or to_recode
     context = {
         "article": found,
         "authors": lines.filter(investigator=False),
@@ -86,11 +87,12 @@ def article(request: SignedInRequest, pk: int) -> HttpResponse:
         "short_fields": {name: value for name, value in found.fields.items() if name not in LONG_FIELDS},
         "long_fields": {label: found.fields[name] for name, label in LONG_FIELDS.items() if name in found.fields},
         "notes": coders_notes(found),
+        "to_recode": to_recode,
         "requests": standing_requests(found),
         "send": request.user.is_curator and found.status != Article.Status.OPEN and send_form([found.pk]),
         "focus": focus_of([found])[0],
         "has_coded": own_codings(request.user).filter(article=found).exists(),
-        "settled": [(each, as_tags(questions, each.answers)) for each in settled_relations(found)],
+        "settled": [(each, [] if to_recode else as_tags(questions, each.answers)) for each in settled_relations(found)],
         "answers": in_words(questions, answers.get(pk, {}) | dict.fromkeys(answers.disputed.get(pk, ()), DISPUTED)),
         "declares_none": answers.get(pk, {}).get(INTERESTS_STATUS, DECLARED_NONE) == DECLARED_NONE,
         "codings": []

@@ -113,7 +113,7 @@ def _to_code(task: assign.Task) -> dict[str, Any]:
         "earlier": _plain(desk.entries_of(task.start) if task.start else []),
         "suggested": _plain(desk.suggested_entries(task.article) if task.shows_suggestions else []),
         "fields": {"note": earlier.note if earlier else ""},
-        "answers": earlier.answers if earlier else {},
+        "answers": task.start.answers if task.start else {},
         "draft": task.assignment.draft,
         "draft_version": task.assignment.draft_version,
     }

@@ -68,7 +68,8 @@ def test_coders_recode_from_their_own_codings(coded, coder, other_coder, curator
     data = recode(coder, outcome="yes")
     assert [each["organisation"] for each in data["earlier"]] == ["Zorvane"] and data["supersedes"]
     assert screen(client_of(coder))["article"] == article("A3").pk
-    assert client_of(other_coder).get(article("A1").get_absolute_url()).context["codings"] == []
+    page = client_of(other_coder).get(article("A1").get_absolute_url())
+    assert page.context["codings"] == [] and "Outcome" not in page.text.split("Answer &lt;b&gt;Outcome")[1]
     recode(other_coder, outcome="no")
     codings = Coding.objects.filter(article=article("A1")).order_by("id")
     assert list(codings.values_list("blind", "current")) == [(True, False)] * 2 + [(False, True)] * 2
