@@ -27,10 +27,11 @@ PRODUCTS = [
     Product("device", ["Drevostent"], "DS Vascular", "coronary disease"),
     Product("drug", ["plovarin"], "", "venous thrombosis"),
 ]
+VERDICTS = {"yes": "improved", "no": "did not clearly improve", "mixed": "improved only some"}
 PATHOGEN = "Fictibacter somnians"
 
 
-def _abstract(random: Random, product: Product) -> tuple[str, str]:
+def _abstract(random: Random, product: Product, conclusion: str) -> tuple[str, str]:
     name, other_name, condition = product.names[0], product.names[-1], product.condition
     earlier = random.choice([each for each in PRODUCTS if each != product]).names[0]
     titles = [
@@ -43,12 +44,12 @@ def _abstract(random: Random, product: Product) -> tuple[str, str]:
         f"METHODS: We gave {random.randint(8, 90) * 10} invented patients {other_name} or usual care for a year.",
         f"Those infected with {PATHOGEN} were left out." * (random.random() < 0.3),
         f"RESULTS: Events fell by {random.randint(5, 40)}% with {name}, and harms were alike in both groups.",
-        f"CONCLUSIONS: In this fiction, {name} improved outcomes in {condition}.",
+        f"CONCLUSIONS: In this fiction, {name} {VERDICTS[conclusion]} outcomes in {condition}.",
     ]
     return random.choice(titles), " ".join(filter(None, sentences))
 
 
-def write_demo_products(folder: Path, articles_file: Path) -> list[Path]:
+def write_demo_products(folder: Path, articles_file: Path, conclusions: dict[str, str]) -> list[Path]:
     """An article is likelier to study a product whose maker its statement names. Some have no abstract."""
     random = Random(SEED)
     terms: list[Sequence[str]] = [("id", "name", "kind", "maker"), ("P1", PATHOGEN, "pathogen", "")]
@@ -59,7 +60,8 @@ def write_demo_products(folder: Path, articles_file: Path) -> list[Path]:
         for row in csv.DictReader(file):
             weights = [4 if each.makers and each.makers[:7] in row["statement"] else 1 for each in PRODUCTS]
             if random.random() < 0.6:
-                abstracts.append((row["article_id"], *_abstract(random, random.choices(PRODUCTS, weights)[0])))
+                [product] = random.choices(PRODUCTS, weights)
+                abstracts.append((row["article_id"], *_abstract(random, product, conclusions[row["article_id"]])))
     tables = {folder / "terms.csv": terms, folder / "abstracts.csv": abstracts}
     for path, table in tables.items():
         with path.open("w", encoding="utf-8", newline="") as file:

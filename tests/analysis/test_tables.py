@@ -174,7 +174,9 @@ def test_it_is_clean_for_other_programs(tmp_path, awkward):
         "A2": ("", "", "", "", "12", "", "", ""),
     }
     coi("export", "article_table", "--out", tmp_path / "table.xlsx")
-    names, first, _ = CalamineWorkbook.from_path(tmp_path / "table.xlsx").get_sheet_by_index(0).to_python()
+    names, first, _ = (
+        CalamineWorkbook.from_path(tmp_path / "table.xlsx").get_sheet_by_index(0, load_merged_cells=False).to_python()
+    )
     assert [first[names.index(each)] for each in columns[:7]] == [1, "=1+1", "two lines", -1.5, "007", 2019, -2.5]
 
 

@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 from curation.actions.audits import draw_audit
 from curation.demo import write_demo_files
 from curation.demo.account import demo_token
+from curation.demo.answers import invent_conclusions, write_demo_answers
 from curation.demo.batches import add_coding_batches
 from curation.demo.families import add_families
 from curation.demo.gold import write_demo_gold
@@ -72,7 +73,9 @@ class Command(StudyCommand):
         Study.objects.update(is_demo=True)
         with TemporaryDirectory() as folder:
             files = write_demo_files(Path(folder))
-            files += write_demo_products(Path(folder), files[0])
+            conclusions = invent_conclusions(files[2])
+            files += write_demo_answers(Path(folder), files[2], conclusions)
+            files += write_demo_products(Path(folder), files[0], conclusions)
             call_command("load", *map(str, files), str(write_demo_gold(Path(folder))), stdout=StringIO())
             call_command("registry", str(write_demo_registry(Path(folder))), no_recluster=True, stdout=StringIO())
         add_coding_batches()
