@@ -15,7 +15,6 @@ from curation.formats.articles.markup import article_elements
 from curation.formats.articles.pages import PAGE_SUFFIXES, Page, identifiers_in, read_page
 from curation.formats.articles.pubmed import read_pubmed
 from curation.formats.articles.record import Record
-from curation.formats.articles.zones import is_html, split_zones
 from curation.formats.author_joins import JoinReader
 from curation.formats.batch import Batch, TableSummary
 from curation.formats.column_meanings import ColumnMeanings
@@ -142,12 +141,9 @@ class _Reader:
             raise (UnknownKind if stray else BadInput)(f"{entry.name}: the file is empty.")
         if members := self.unpacker.members(entry, file, opening):
             self._take_archive(entry, members)
-        elif entry.suffix not in _NEVER_PAGES and is_html(opening):
-            self._take_page(entry, _whole(entry, file).content)
         elif entry.suffix in PAGE_SUFFIXES and not text.lstrip().startswith("<"):
             raise UnknownKind(f"{entry.name}, line 1: this does not start as a web page does. Save it as HTML.")
-        elif entry.suffix in PAGE_SUFFIXES and "<front" not in text:
-            # A page's opening may be all comments and scripts.
+        elif text.lstrip().startswith("<") and _is_page(entry, opening):
             self._take_page(entry, _whole(entry, file).content)
         elif text.lstrip().startswith("<") and (entry.suffix not in TABLE_SUFFIXES or "<?xml" in text):
             self._keep(entry.name, _xml_records(entry.name, file, self.wanted))
@@ -258,6 +254,16 @@ def _is_supplement(entry: Entry) -> bool:
     return entry.nested or (entry.depth > 0 and entry.name.count("/") > 1)
 
 
+def _is_page(entry: Entry, opening: bytes) -> bool:
+    if entry.suffix in _NEVER_PAGES:
+        return False
+    # Zones are imported late throughout: they bring NumPy, which a load without full text need not wait for.
+    from curation.formats.articles.zones import is_html
+
+    # A page's opening may be all comments and scripts.
+    return is_html(opening) or (entry.suffix in PAGE_SUFFIXES and b"<front" not in opening)
+
+
 def _open(path: Path) -> IO[bytes]:
     return path.open("rb")
 
@@ -268,6 +274,8 @@ def _xml_records(name: str, file: IO[bytes], wanted: set[str]) -> Iterator[Recor
         record = read(f"{name}, line {element.sourceline}", element)
         has_group = record.fields.get("collective_names") or record.fields.get("investigators")
         if record.has_full_text and (has_group or record.where in wanted):
+            from curation.formats.articles.zones import split_zones
+
             record.zones = split_zones(element)
         yield record
 

@@ -7,7 +7,7 @@ from django.apps import apps
 from django.core.management import CommandError
 
 from curation.actions import load_investigators
-from curation.formats import study_files
+from curation.formats.articles import zones
 from curation.models import Article, InvestigatorSource
 from curation.queries.investigators import queue_in_use, waiting_sources
 from tests.article_files import pubmed, pubmed_article, zipped
@@ -28,7 +28,7 @@ def test_jats_with_a_group_author_is_queued_once(tmp_path):
 
 
 def test_an_article_with_no_group_is_never_split(tmp_path, monkeypatch):
-    monkeypatch.setattr(study_files, "split_zones", None)
+    monkeypatch.setattr(zones, "split_zones", None)
     load_files(tmp_path, {"a.xml": full_text(group="")})
     assert Article.objects.count() == 1 and not queue_in_use()
 

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
 import ftfy
@@ -11,8 +11,10 @@ from lxml import etree
 
 from curation.formats.articles.identifiers import doi, keys_of
 from curation.formats.articles.record import Record, joined
-from curation.formats.articles.zones import Zone, split_zones
 from curation.formats.problems import UnknownKind
+
+if TYPE_CHECKING:
+    from linking.text.investigators import Zone
 
 PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
 _DOI_TAGS = ("citation_doi", "bepress_citation_doi", "prism.doi", "dc.identifier", "dc.identifier.doi")
@@ -35,6 +37,9 @@ class Page(NamedTuple):
 
 def read_page(name: str, content: bytes) -> tuple[Record, dict[str, str]]:
     """Its record, and the keys to find its article by."""
+    # Late, since it brings NumPy.
+    from curation.formats.articles.zones import split_zones
+
     if not (zones := split_zones(content, name)):
         raise UnknownKind(f"{name}: this page holds no text. Open the article's full text, and save the page again.")
     root = etree.HTML(ftfy.guess_bytes(content)[0].encode(errors="replace"), etree.HTMLParser(encoding="utf-8"))
@@ -60,7 +65,7 @@ def identifiers_in(name: str) -> list[str]:
     return [stem, unquote(stem), *filter(doi, (stem.replace("_", "/", 1), stem.replace("_", "/")))]
 
 
-def _groups_in_byline(zones: list[Zone]) -> list[str]:
+def _groups_in_byline(zones: list["Zone"]) -> list[str]:
     parts = (part for zone in zones if zone.kind == "authors" for part in re.split(r"[;,\n]", zone.text))
     front = (zone.text for zone in zones if zone.region == "front" and zone.kind == "paragraph")
     acting = (found[1] for text in front for found in _FOR_A_GROUP.finditer(text))
