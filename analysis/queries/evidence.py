@@ -13,6 +13,7 @@ from analysis.queries.ties import Ties
 from curation.models import Article, Cluster, Decision, Dyad, Mention, Name, Placement, Study
 from curation.queries.history import history
 from curation.queries.sentences import Sentence, sentence_of
+from curation.queries.settled import settled_answers
 from curation.queries.visible import visible_codings
 
 
@@ -78,11 +79,16 @@ def sources(selected: Selected, ties: Ties) -> list[Source]:
             coders[article_id].append(coder)
     for dyad in _dyads(ties).select_related("name_a", "name_b"):
         dyads[dyad.article_id].append(dyad)
-    found = []
+    found, answers = [], settled_answers(rows)
     for article in Article.objects.filter(id__among=rows).order_by("id"):
         own, paired = rows[article.pk], dyads[article.pk]
         names = [str(row.name) for row in own] + [name.text for dyad in paired for name in (dyad.name_a, dyad.name_b)]
-        sentence = sentence_of(article, *names, author="" if own[0].subject.article else own[0].subject.name)
+        sentence = sentence_of(
+            article,
+            *names,
+            author="" if own[0].subject.article else own[0].subject.name,
+            answers=answers.get(article.pk),
+        )
         found.append(Source(sentence, own, coders[article.pk], adjudicators.get(article.pk, ""), paired))
     return found
 

@@ -46,6 +46,9 @@ def adjudicate(
     given, entries = checked_answers(answers, entries)
     if answers is None and coded.consensus and coded.consensus.answers:
         given = {**coded.consensus.answers, **article_answers(coded).agreed}
+    if answers is not None and not given and any(side.answers for side in coded.originals):
+        # A consensus with none leaves the coders' answers in force.
+        raise Refused("Keep at least one answer about the article, such as “Exclude: No”.")
     pairs = _coders_pairs(coded, same)
 
     consensus = Coding.objects.create(

@@ -7,7 +7,10 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 
 from curation.models import Article
+from curation.models.questions import Answers
 from curation.queries.codebook import surviving_codes
+from curation.queries.questions import with_outside_text
+from curation.queries.settled import settled_answers
 from curation.queries.visible import visible_relations
 from linking.text.sentences import Statement, spells
 
@@ -26,9 +29,12 @@ class Sentence:
     more_ties: int = 0
 
 
-def sentence_of(article: Article, *names: str, author: str = "", ties: Collection[str] = ()) -> Sentence:
-    """The sentence of the first name that the statement holds, or else the statement's opening."""
-    text, statement = article.statement, Statement(article.statement)
+def sentence_of(
+    article: Article, *names: str, author: str = "", ties: Collection[str] = (), answers: Answers | None = None
+) -> Sentence:
+    """The sentence of the first name that the statement or the answers' outside text holds, or else the opening."""
+    text = with_outside_text(article.statement, answers or {})
+    statement = Statement(text)
     likeliest = sorted(names, key=lambda name: not spells(text, name))
     found = next(filter(None, (statement.passage(name, author) for name in likeliest)), None)
     listed, more = tuple(ties)[:_TIES_LISTED], max(0, len(ties) - _TIES_LISTED)
@@ -58,8 +64,8 @@ def sentences(names: Collection[int], article_ids: Collection[int]) -> list[Sent
         if name in names:
             relationship = codes[code].label
             ties[article].setdefault(f"{author}: {relationship}" if author else relationship, (text, author or ""))
-    found = []
+    found, answers = [], settled_answers(ties)
     for article in Article.objects.filter(id__among=ties).order_by("id"):
         text, author = next(iter(ties[article.pk].values()))
-        found.append(sentence_of(article, text, author=author, ties=ties[article.pk]))
+        found.append(sentence_of(article, text, author=author, ties=ties[article.pk], answers=answers.get(article.pk)))
     return found

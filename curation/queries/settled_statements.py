@@ -28,7 +28,7 @@ def settled_statements() -> list[Coded]:
     names = dict(Name.objects.filter(id__among={tie.name or 0 for tie in ties}).values_list("id", "text"))
     relations = defaultdict(list)
     for tie in ties:
-        for how in filter(None, tie.possible_types or [tie.relationship]):
+        for how in filter(None, tie.possible_types or [tie.relationship or 0]):
             if tie.author in places:
                 relations[tie.article].append((places[tie.author], codes[how].key, names.get(tie.name or 0, "")))
     return [Coded(statement, authors[pk], relations[pk]) for pk, statement in statements.items()]

@@ -134,6 +134,18 @@ def test_one_or_more_types_for_18_organisations_takes_at_most_10_actions(desk, o
     assert [(tie.relationship, len(tie.possible_types)) for tie in settled_ties()] == [(None, 3)] * 18 + [(None, 2)]
 
 
+def test_a_draft_from_before_there_were_questions_opens(desk, coder):
+    page, hands = desk()
+    tie = entry("T1", "Marvane", author=A)
+    group = {"id": "g", "who": [tie.author], "how": [tie.relationship], "organisations": [{"text": "Marvane"}]}
+    fields = {"who": [], "how": [], "organisations": [], "type": [], "kept": [], "typed": {}, "editing": None}
+    coder.assignments.update(draft={"groups": [group], "entry": fields}, draft_version="v")
+    page.reload()
+    expect(page.locator("#tally")).to_have_text("1 relation")
+    hands.press("Control+Enter")
+    assert stored(page) == {(A, "Consultant", "Marvane")} and answers()["interests_status"] == "declared"
+
+
 def take(page, text):
     side = page.locator(".conflict.current .side", has_text=text)
     page.keyboard.press(side.get_attribute("data-key"))

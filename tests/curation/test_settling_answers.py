@@ -1,22 +1,25 @@
 """Storing answers, and what several coders' answers come to."""
 
+from importlib import import_module
 from random import Random
 
 import pytest
+from django.apps import apps
 
 from curation.actions.adjudicate import adjudicate
 from curation.actions.batches import Rules, create_batch
 from curation.actions.undo import undo
 from curation.alignment import Tie
 from curation.errors import Refused
-from curation.models import Coding, Question, Relation, Study
+from curation.models import Coding, Question, Relation, Settlement, Study
 from curation.queries.adjudication import compare
 from curation.queries.codings import Coded, Side
+from curation.queries.sentences import sentences
 from curation.queries.settled import settled_answers, settled_columns, settled_ties, settled_versions
 from curation.settling import settlement_of
 from linking.text.unfunded import says_unfunded
 from tests.curation.desk import article, client_of, entry, load_articles, screen, store, submit
-from tests.curation.study import by, status
+from tests.curation.study import by, load_codings, name, status
 
 
 @pytest.fixture(autouse=True)
@@ -37,17 +40,38 @@ def test_silence_and_wording_contradict_nobody(pk, coder, other_coder):
     assert settled_answers() == {pk: {"patients": "12", "exclude": "no", "outside_text": "Birch: none.\n\nAsh: fees."}}
 
 
+def test_a_name_from_the_outside_text_is_traced_to_its_sentence(pk, coder, other_coder):
+    for user in (coder, other_coder):
+        store(user, "A", "Orbisant", outside_text="Ash was paid by Orbisant.")
+    [found] = sentences([name("Orbisant").pk], [pk])
+    assert found.name == "Orbisant" and found.before.endswith("Ash was paid by ")
+
+
 def test_a_differing_answer_is_disputed_settled_and_withdrawn(pk, coder, other_coder, curator):
     store(coder, "A", exclude="no", patients="5")
     store(other_coder, "A", exclude="duplicate", patients="5")
     disputed = {pk: {"exclude": ["no", "duplicate"]}}
     assert status("A") == "disputed" and settled_answers().disputed == disputed
     assert "(disputed)" in client_of(curator).get(f"/articles/{pk}/").text
+    with pytest.raises(Refused):
+        settle(curator, answers={"exclude": ""})
     decision = settle(curator, answers={"exclude": "retracted", "patients": ""})
     assert status("A") == "adjudicated" and settled_answers() == {pk: {"exclude": "retracted"}}
     undo(by(curator), decision.pk)
     assert status("A") == "disputed" and settled_answers() == {pk: {"patients": "5"}}
     assert settled_answers().disputed == disputed
+
+
+def test_the_upgrade_derives_what_settling_does(tmp_path):
+    rows = [("D", "ana", "Zorvane"), ("D", "ben", "Zorvane", "Equity"), ("D", "ben", "Orbis"), ("S", "ana", "Orbis")]
+    load_codings(tmp_path, rows)
+    derived = list(Settlement.objects.order_by("id").values())
+    assert [bool(each["either"]) for each in derived] == [True, False]
+    Settlement.objects.update(either=None, codebook_version=0)
+    migration = import_module("curation.migrations.0004_default_questions")
+    migration.date_codes_and_settlements(apps, None)
+    migration.bound_disputes(apps, None)
+    assert list(Settlement.objects.order_by("id").values()) == derived
 
 
 def test_a_differing_detail_is_disputed_and_bounded(coder, other_coder):

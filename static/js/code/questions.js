@@ -61,6 +61,7 @@ export function paintQuestions() {
 const isPrompted = (given) => Boolean(box("interests_status")) && !desk.data.without_relations.interests_status && !given.interests_status;
 
 function focusOn(key) {
+  box(key).hidden = false;
   const offered = key === "interests_status" && one("[value=held_elsewhere]", box(key));
   (one(":checked", box(key)) || offered || one("input, textarea", box(key))).focus();
 }
