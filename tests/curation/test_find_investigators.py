@@ -13,7 +13,8 @@ MEMBER = "<contrib><name><surname>Berg</surname><given-names>Karin</given-names>
 JATS = f"""<article><front><journal-meta><journal-title>Sleep Notes</journal-title></journal-meta><article-meta>
 <title-group><article-title>Salt and sleep</article-title></title-group>
 <contrib-group><contrib><name><surname>Marsh</surname><given-names>Helen</given-names></name><xref>1</xref></contrib>
-<contrib><collab>HERON Study Group<contrib-group>{MEMBER}</contrib-group></collab></contrib>
+<contrib><collab>HERON Study Group<contrib-group>{MEMBER}</contrib-group></collab>
+<author-comment><p>Listed below.</p></author-comment></contrib>
 <aff>Northgate University</aff></contrib-group><abstract><p>Less salt helps.</p></abstract></article-meta></front>
 <body><sec><title>Methods</title><p>We took:<list><list-item><p>adults</p></list-item></list></p>
 <table-wrap><table><tr><th>Arm</th><th>n</th></tr><tr><td>Salt<sup>a</sup><break/>free</td><td>12</td></tr></table>
@@ -54,6 +55,7 @@ def test_jats_is_split_into_zones():
         ("authors", "", "Helen Marsh, HERON Study Group"),
         ("members", "", "Karin Berg"),
         ("affiliation", "", "Northgate University"),
+        ("paragraph", "", "Listed below."),
         ("paragraph", "", "Less salt helps."),
         ("title", "Methods", "Methods"),
         ("paragraph", "Methods", "We took:"),

@@ -34,7 +34,8 @@ _INSERTS = frozenset("fn table-wrap table fig fig-group list def-list boxed-text
 # These should keep their text in paragraphs, but not every file does.
 _HOLDERS = frozenset({"ack", "app", "fn", "list-item", "notes", "sec"})
 _CITATIONS = ("element-citation", "mixed-citation", "related-object", "related-article", "product")
-_NOT_BYLINE = frozenset({"aff", "contrib-group", "bio", "contrib-id", "email", "xref", "address", "role", "fn"})
+_NOTES = ("author-comment", "fn")
+_NOT_BYLINE = frozenset({"aff", "contrib-group", "bio", "contrib-id", "email", "xref", "address", "role", *_NOTES})
 
 
 def jats_zones(article: Element) -> list[Zone]:
@@ -86,6 +87,8 @@ def _contributors(group: Element, heading: str, region: Region) -> Iterator[Zone
     members = list(dict.fromkeys(members))
     yield Zone(", ".join(members), "members", heading, region, members)
     yield from (Zone(text_of(each), "affiliation", heading, region) for each in group.iterchildren("aff"))
+    for note in group.iter(*_NOTES):
+        yield from _zones(note, heading, region)
 
 
 def _is_member(contrib: Element, group: Element) -> bool:
