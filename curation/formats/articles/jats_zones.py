@@ -97,7 +97,7 @@ def _is_member(contrib: Element, group: Element) -> bool:
 
 def _contributor(contrib: Element) -> str:
     names = contrib.xpath("name | string-name | name-alternatives/*")
-    return _name(names[0]) if names else ""  # type: ignore[index,arg-type]
+    return _name(names[0]) if names else ""
 
 
 def _name(name: Element) -> str:

@@ -49,7 +49,8 @@ class Command(StudyCommand):
             write_file(out, Sheet(HEADER, rows))
             self.stdout.write(f"Wrote {counted(len(rows), 'zone')} from {counted(read, 'file')} to {out}.")
         if problems:
-            raise BadInput(*problems[:MOST_PROBLEMS], f"{counted(len(problems), 'file')} could not be read.")
+            rest = [f"{counted(len(problems), 'file')} could not be read."] if len(problems) > MOST_PROBLEMS else []
+            raise BadInput(*problems[:MOST_PROBLEMS], *rest)
 
 
 def _files(given: str) -> list[str]:

@@ -58,9 +58,7 @@ def _joined(parts: list[Examples]) -> tuple[Floats, NDArray, Floats]:
     return rows[sure], labels[sure], weights[sure]
 
 
-def train_paper(
-    articles: Sequence[Labelled], main_others: float = MAIN_OTHERS, post_others: float = POST_OTHERS
-) -> PaperModel:
+def train_paper(articles: Sequence[Labelled]) -> PaperModel:
     """The main SVM sees an article's investigator zones as one; the other sees each as well."""
     random = np.random.default_rng(0)
 
@@ -71,13 +69,13 @@ def train_paper(
         return np.vstack([rows, sample]), labels, np.ones(len(labels))
 
     read = []
-    for zones, labels in articles:
+    for zones, given in articles:
         tally = tallies(zones, outline(zones))
-        read.append((tally, tally.max(axis=0), np.array([UNSURE if each is None else each for each in labels])))
+        read.append((tally, tally.max(axis=0), np.array([UNSURE if each is None else each for each in given])))
     listing = [each for each in read if (each[2] == 1).any()]
     merged = [features(tally[labels == 1].sum(axis=0)[None], most) for tally, most, labels in listing]
     others = [features(tally[labels == 0], most) for tally, most, labels in read]
-    main = fit(*sampled(merged, others, main_others), cost=10, gamma=0.5)
+    main = fit(*sampled(merged, others, MAIN_OTHERS), cost=10, gamma=0.5)
 
     wanted, others = [], []
     for tally, most, labels in read:
@@ -88,4 +86,4 @@ def train_paper(
             padded = np.pad(tally, ((1, 1), (0, 0)))
             three = np.array([padded[places[0]], tally[places].sum(axis=0), padded[places[-1] + 2]])
             wanted.append(with_neighbours(main, three, most)[1:2])
-    return PaperModel(main, fit(*sampled(wanted, others, post_others), cost=10, gamma=0.5))
+    return PaperModel(main, fit(*sampled(wanted, others, POST_OTHERS), cost=10, gamma=0.5))
