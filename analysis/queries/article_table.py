@@ -69,24 +69,26 @@ class ArticleTable(Frame):
 
     def __init__(self) -> None:
         self.unknowns, self.definitions = Unknowns(), definitions_in_use()
-        published, articles = self.unknowns.published, Article.objects.order_by("id")
-        rows = [
-            (pk, identifier, status, _variables(fields, published.get(pk) or publication(fields)))
-            for pk, identifier, status, fields in articles.values_list("id", "identifier", "status", "fields").iterator(
-                AT_ONCE
-            )
-        ]
+        articles = Article.objects.order_by("id").values_list("id", "identifier", "status", "fields")
+        rows, closed, disputed = [], {}, []
+        for pk, identifier, status, fields in articles.iterator(AT_ONCE):
+            published = self.unknowns.published.get(pk) or publication(fields)
+            rows.append((pk, identifier, status, _variables(fields, published)))
+            if status != Article.Status.OPEN:
+                closed[pk] = published
+            if status == Article.Status.DISPUTED:
+                disputed.append(pk)
         super().__init__(len(rows))
         self.ids, self._identifiers, self._statuses, loaded = ([row[place] for row in rows] for place in range(4))
-        self.reader = TieReader(published, [pk for pk, _, status, _ in rows if status == Article.Status.DISPUTED])
+        self.reader = TieReader(closed, disputed)
         self.variables: dict[str, Variable] = {}
 
         # Names are claimed from the most lasting to the least, so that a loaded heading never displaces one of ours.
         self._add_own()
         counts = [name for definition in self.definitions for name in self._add_counts(definition)]
         answers = [name for question in self._questions() for name in self._add_answers(question)]
-        fields = [self._add_field(heading, column) for heading, column in loaded_columns(loaded)]
-        order = [ID, *fields, AUTHORS, FLOW, CODING, MAYBE_ELSEWHERE, *answers, *counts]
+        given = [self._add_field(heading, column) for heading, column in loaded_columns(loaded)]
+        order = [ID, *given, AUTHORS, FLOW, CODING, MAYBE_ELSEWHERE, *answers, *counts]
         self.columns = {name: self.columns[name] for name in order}
 
     def _questions(self) -> list[Question]:

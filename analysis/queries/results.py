@@ -18,7 +18,7 @@ from analysis.queries.article_table import (
     Variable,
 )
 from analysis.queries.tie_counts import ENDINGS
-from analysis.queries.unknowns import DISPUTED, EXCLUDED, NO_STATEMENT, NOT_CODED
+from analysis.queries.unknowns import DISPUTED, EXCLUDED, NO_STATEMENT, NOT_CODED, TOO_EARLY
 from analysis.stats.frame import BELOW, FROM, IS, KNOWN, NOT, UNKNOWN, Condition
 from analysis.stats.proportions import Estimate, TwoByTwo, proportion
 from curation.models import Article
@@ -156,7 +156,8 @@ class Results:
         if not variable.why:
             return []
         found = self.table.columns[variable.why].counts(self.table.where(self._base))
-        return [(reason, self.cell(Condition(IS, variable.why, [reason]))) for reason in sorted(found)]
+        said = {TOO_EARLY: "coded before one of its types or questions existed"} if variable.definition else {}
+        return [(said.get(why, why), self.cell(Condition(IS, variable.why, [why]))) for why in sorted(found)]
 
     def predicted(self, variable: Variable) -> Cell | None:
         name = variable.column + PREDICTED

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils.http import urlencode
 
 from analysis.queries.article_table import ANSWERS, FIELDS, MAYBE_ELSEWHERE, TIES, ArticleTable, Variable
-from analysis.queries.results import Results, Split, spelt
+from analysis.queries.results import Cell, Results, Split, spelt
 from analysis.queries.unknowns import OPTIONAL
 from analysis.stats.frame import BELOW, FROM, IS, TESTS, Condition
 from curation.errors import Refused
@@ -111,6 +111,11 @@ class Choices:
         offered = dict.fromkeys([*list(levels)[:MOST_TICKS], *values])
         ticks = [(each, variable.choices.get(each, each), levels.get(each, 0)) for each in offered]
         return Picker(role, Split(variable, name, values or usual), ticks)
+
+    @property
+    def outside_subgroup(self) -> list[tuple[str, Cell]]:
+        """Why it is unknown whether some articles belong to it."""
+        return self._everything.reasons(self.only.split.variable) if self.only else []
 
     @property
     def description(self) -> str:

@@ -9,9 +9,10 @@ from lxml import html
 from scipy.stats import binomtest
 from scipy.stats.contingency import odds_ratio, relative_risk
 
+from curation.actions import codebook
 from curation.actions.parents import set_parent
 from curation.models import Recoding
-from tests.analysis.trials import ask, code, company, sponsor, university
+from tests.analysis.trials import ask, code, company, define, sponsor, university
 from tests.curation.desk import client_of, entry, load_articles
 from tests.curation.loading import ANA, ARTICLES, AUTHORS, export, load
 from tests.curation.study import by, cluster, recluster
@@ -204,6 +205,20 @@ def test_pointers_are_told_of_until_they_are_recoded(tmp_path, curator, coder):
     page = html.fromstring(client.get("/results/").text)
     assert page.get_element_by_id("elsewhere", None) is None
     assert shown(page.get_element_by_id("overall"))["Any tie"][:2] == ["2", "1"]
+
+
+def test_a_figure_says_what_was_coded_too_early(tmp_path, curator):
+    load(tmp_path, ARTICLES, AUTHORS, ANA)
+    ask(curator, "Favourable", "Yes", "No")
+    added = codebook.add(curator, "relationship", codebook.Wording("Ghost writing"))
+    define(curator, "ghost", relationships=[added.key])
+    page = html.fromstring(client_of(curator).get("/results/").text)
+    assert shown(page.get_element_by_id("overall"))["ghost"] == ["0", "0", "undefined: no article is known", "–", "2"]
+    assert "2 coded before one of its types or questions existed" in words(page.get_element_by_id("overall"))
+    assert "2 coded before it existed" in words(page.get_element_by_id("two-by-two"))
+    assert "2 coded before it existed" in words(
+        html.fromstring(client_of(curator).get("/results/?only=favourable").text)
+    )
 
 
 def test_an_empty_cell_leaves_ratios_undefined_and_says_so(tmp_path, curator):

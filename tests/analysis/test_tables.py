@@ -4,13 +4,13 @@ import re
 import zipfile
 
 import pytest
+from django.core.management import CommandError
 from python_calamine import CalamineWorkbook
 
-from analysis.actions import definitions
 from analysis.bundle.archive import write_bundle
 from curation.actions import codebook
 from curation.actions.parents import set_parent
-from tests.analysis.trials import ask, code, company, sponsor, university
+from tests.analysis.trials import ask, code, company, define, sponsor, university
 from tests.curation.desk import client_of, entry, load_articles
 from tests.curation.loading import ANA, ARTICLES, AUTHORS, coi, export, load
 from tests.curation.study import by, cluster, recluster
@@ -29,11 +29,6 @@ def table(folder, what="article_table"):
 
 def cells(rows, *columns):
     return {key: tuple(row[column] for column in columns) for key, row in rows.items()}
-
-
-def define(curator, key, **terms):
-    blank = {"subjects": "authors", "relationships": [], "other_relationships": False, "types": [], "conditions": []}
-    return definitions.add(curator, blank | {"name": key} | terms, key)
 
 
 def test_an_unknown_count_is_blank_and_says_why(tmp_path, both):
@@ -206,3 +201,10 @@ def test_curators_download_them_from_the_page_and_the_api(awkward, coder, curato
 
 def test_an_empty_study_has_headers_and_no_rows(tmp_path, db):
     assert export(tmp_path, "article_table") == export(tmp_path, "author_table") == []
+
+
+def test_neither_loads_back_as_fields(tmp_path, awkward):
+    for what in ("article_table", "author_table"):
+        export(tmp_path, what)
+        with pytest.raises(CommandError, match="exported.csv"):
+            coi("load", tmp_path / "exported.csv")

@@ -1,9 +1,9 @@
 """Small studies with answers, for the tables and the Results page."""
 
+from analysis.actions import definitions
 from curation.actions import questions
 from curation.actions.store_coding import store_coding
 from curation.actions.writing import study_transaction
-from curation.models import Study
 from tests.curation.desk import article, entry
 
 
@@ -30,5 +30,6 @@ def university(identifier, author="Ash"):
     return entry(identifier, "Orrin University", "Fellowship", author, "academic")
 
 
-def version():
-    return Study.get().codebook_version
+def define(curator, key, **terms):
+    blank = {"subjects": "authors", "relationships": [], "other_relationships": False, "types": [], "conditions": []}
+    return definitions.add(curator, blank | {"name": key} | terms, key)
