@@ -63,7 +63,7 @@ class Pseudonyms:
             header, rows = [header[place] for place in kept], ([row[place] for place in kept] for row in listed)
             self.left_out |= {table: len(dropped)} if dropped else {}
         people = [place for place, column in enumerate(header) if column in PEOPLE_COLUMNS and column in ours]
-        # A study may call a question "user".
+        # A study may call a definition "user".
         if people and not isinstance(sheet, Described):
             rows = self._replaced(rows, header, people)
         return Sheet(header, _by_pseudonym(rows, header.index("relationship")) if is_coding else rows)

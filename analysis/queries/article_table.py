@@ -70,16 +70,19 @@ class ArticleTable(Frame):
     def __init__(self) -> None:
         self.unknowns, self.definitions = Unknowns(), definitions_in_use()
         articles = Article.objects.order_by("id").values_list("id", "identifier", "status", "fields")
-        rows, closed, disputed = [], {}, []
+        self.ids, self._identifiers, self._statuses = list[int](), list[str](), list[str]()
+        loaded, closed, disputed = [], {}, []
         for pk, identifier, status, fields in articles.iterator(AT_ONCE):
             published = self.unknowns.published.get(pk) or publication(fields)
-            rows.append((pk, identifier, status, _variables(fields, published)))
+            self.ids.append(pk)
+            self._identifiers.append(identifier)
+            self._statuses.append(status)
+            loaded.append(_variables(fields, published))
             if status != Article.Status.OPEN:
                 closed[pk] = published
             if status == Article.Status.DISPUTED:
                 disputed.append(pk)
-        super().__init__(len(rows))
-        self.ids, self._identifiers, self._statuses, loaded = ([row[place] for row in rows] for place in range(4))
+        super().__init__(len(self.ids))
         self.reader = TieReader(closed, disputed)
         self.variables: dict[str, Variable] = {}
 

@@ -44,9 +44,9 @@ class AuthorTable(Frame):
                 fields[row] = own | fields[row] if own else fields[row]
             pairs.append((article, row))
         super().__init__(len(names))
-        article, row = np.array(pairs, np.int64).reshape(-1, 2).T
+        article_ids, rows = np.array(pairs, np.int64).reshape(-1, 2).T
         # Each authorship once, in order of article, as rows of the two tables.
-        self._article, self._author = distinct_pairs(articles.rows_of(article), row)
+        self._article, self._author = distinct_pairs(articles.rows_of(article_ids), rows)
 
         meaning = "The author's identifier; for joined authors, the one that results use"
         self.add("author_id", Column(meaning, lambda: list(map(one_line, self._rows))))

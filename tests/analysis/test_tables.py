@@ -151,10 +151,9 @@ def awkward(tmp_path, both, curator):
     load(tmp_path, sheet.getvalue(), AUTHORS)
     ask(curator, "Sample size", form="number")
     ask(curator, "Remark", form="text")
-    ask(curator, "Who uses it", "Doctors", "Nurses", key="user")
-    code(
-        both, "A1", entry("A1", "Zorvane", author="p1"), sample_size="-2.50", remark="@home\r\nand away", user="nurses"
-    )
+    ask(curator, "Who uses it", "Doctors", "Nurses", key="who")
+    define(curator, "user")
+    code(both, "A1", entry("A1", "Zorvane", author="p1"), sample_size="-2.50", remark="@home\r\nand away", who="nurses")
 
 
 def test_it_is_clean_for_other_programs(tmp_path, awkward):
@@ -185,7 +184,7 @@ def test_the_bundle_describes_every_column_and_names_no_coder(awkward):
     for name in ("article_table.csv", "author_table.csv"):
         assert all(entries[name, column] for column in texts[name].splitlines()[0].split(","))
     assert "“2019 IF”" in entries["article_table.csv", "x_2019_if"]
-    assert "nurses (Nurses)" in entries["article_table.csv", "user"] and "nurses" in texts["article_table.csv"]
+    assert "nurses (Nurses)" in entries["article_table.csv", "who"] and "nurses" in texts["article_table.csv"]
     assert "other_coder" not in texts["article_table.csv"]
 
 
@@ -206,5 +205,5 @@ def test_an_empty_study_has_headers_and_no_rows(tmp_path, db):
 def test_neither_loads_back_as_fields(tmp_path, awkward):
     for what in ("article_table", "author_table"):
         export(tmp_path, what)
-        with pytest.raises(CommandError, match="exported.csv"):
+        with pytest.raises(CommandError, match="exported"):
             coi("load", tmp_path / "exported.csv")
