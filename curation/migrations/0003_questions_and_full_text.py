@@ -400,7 +400,10 @@ class Migration(migrations.Migration):
             model_name="recoding",
             name="decision",
             field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="recodings", to="curation.decision"
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="recodings",
+                to="curation.decision",
             ),
         ),
         migrations.AddField(

@@ -11,7 +11,8 @@ from curation.models.people import User
 class Recoding(models.Model):
     """One further coding that is wanted of an article."""
 
-    decision = models.ForeignKey(Decision, models.CASCADE, related_name="recodings")
+    # With an index, SQLite would read a request's every row to find those of one article.
+    decision = models.ForeignKey(Decision, models.CASCADE, related_name="recodings", db_index=False)
     article = models.ForeignKey(Article, models.CASCADE, related_name="recodings")
     # Anyone may stand in if this is None, or is someone who cannot sign in or has skipped the article.
     coder = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
