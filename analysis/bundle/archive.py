@@ -18,7 +18,9 @@ from analysis.queries.table_exports import Described
 from curation.formats.output import FORMATS, Sheet
 from curation.models import Study
 from curation.queries.exports import EXPORTS
+from curation.queries.focus_reading import Basis, rule_set
 from curation.queries.snapshot import snapshot
+from curation.queries.terms import listed_terms
 from linking.names.linker import MODEL_FILE
 
 
@@ -66,9 +68,12 @@ def write_bundle(file: IO[bytes]) -> list[str]:
         archive.add_json("settings.json", provenance(results))
         if run := results.study.grouping:
             archive.add_json("linker.json", run.linker.model if run.linker else json.loads(MODEL_FILE.read_bytes()))
+        if has_terms := listed_terms().exists():
+            archive.add_json("focus_rules.json", json.loads(rule_set(Basis.current().rules).to_json()))
         archive.add_text("methods.txt", "\n\n".join([*results.caveats, methods(results)]) + "\n")
         context = {
             "results": results,
+            "has_terms": has_terms,
             "tables": {table: row_of(table) for table in headers},
             "left_out": pseudonyms.left_out,
         }

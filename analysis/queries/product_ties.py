@@ -76,7 +76,7 @@ class ProductTies:
     @property
     def unmatched(self) -> list[str]:
         """The makers that match no organisation, and that no curator has looked at."""
-        return sorted(maker for maker, each in self.makers.items() if not each.clusters and not each.decision)
+        return sorted(maker for maker, each in self.makers.items() if each.needs_a_look)
 
     def sheet(self, products: list[Product]) -> Sheet:
         def lines() -> Iterator[list[Cell]]:

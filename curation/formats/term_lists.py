@@ -18,6 +18,7 @@ from linking.names.normalise import tidy
 _BETWEEN = re.compile(r"[;|\r\n]")
 # How R, pandas and people write a missing value.
 _MISSING = {"na", "n/a", "nan", "null", "none", "unknown", "-", "?"}
+_NO_MAKER = {"generic", "generics", "off-patent", "off patent", "various", "multiple", "many", "several", "other"}
 
 
 def distinct(texts: Iterable[str]) -> list[str]:
@@ -28,6 +29,10 @@ def listed(cell: str) -> list[str]:
     """The values of a cell that can hold several."""
     parts = _json_list(cell) or _BETWEEN.split(cell)
     return [part for part in distinct(parts) if part.casefold() not in _MISSING]
+
+
+def makers_of(cell: str) -> list[str]:
+    return [maker for maker in listed(cell) if maker.casefold() not in _NO_MAKER]
 
 
 def _json_list(cell: str) -> list[str]:
@@ -74,7 +79,7 @@ class TermReader(RowReader):
         if (record := terms.get(identifier)) is None:
             record = terms[identifier] = TermRecord(Place(self.table.origin, number))
         record.names += [self._within(number, "name", each, limits.NAME_CHARACTERS, "a name") for each in names]
-        for maker in listed(makers) if makers else ():
+        for maker in makers_of(makers) if makers else ():
             record.makers.append(self._within(number, "maker", maker, limits.NAME_CHARACTERS, "a name"))
         if kind and (kind := tidy(kind).lower()) and kind not in _MISSING:
             self._set_kind(

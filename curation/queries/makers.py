@@ -3,6 +3,7 @@
 All three give names, so a maker follows every merge and split of the clusters at once.
 """
 
+import re
 from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from curation.queries.visible import visible_names
 DECIDED, SPELT, GUESSED, UNMATCHED = "decided", "spelt", "guessed", "unmatched"
 # A wrong match accuses an author, so this is stricter than for a dyad.
 SURE = 0.9
+_JOINERS = re.compile(r"[/+,]| and ")
 
 
 class Matched(NamedTuple):
@@ -31,42 +33,75 @@ class Matched(NamedTuple):
     # Spelt as a name that can mean several organisations.
     ambiguous: bool
 
+    @property
+    def needs_a_look(self) -> bool:
+        return not self.clusters and not self.decision
 
-def matched_makers(makers: Collection[str]) -> dict[str, Matched]:
-    decisions = Decision.objects.standing().filter(kind=Decision.Kind.MAKER).order_by("id")
-    decided = {maker: (names, pk) for maker, names, pk in decisions.values_list("value", "credits", "id")}
-    guessed = dict(Maker.objects.filter(text__among=makers).values_list("text", "guesses"))
-    # A curator can give an organisation a name that no coder typed.
-    spelt = dict(
-        live_clusters().filter(canonical_name__among=makers).reverse().values_list("canonical_name", "anchor_id")
-    )
-    spelt |= dict(visible_names().filter(text__among=makers).values_list("text", "id"))
-    wanted = {*spelt.values(), *(name for names, _ in decided.values() for name in names)}
-    wanted |= {name for guesses in guessed.values() for name, _ in guesses}
-    shown = visible_names().filter(id__among=wanted)
-    marks = {pk: (mark, credits) for pk, mark, credits in shown.exclude(mark="").values_list("id", "mark", "credits")}
-    joint = {pk: credits for pk, (mark, credits) in marks.items() if mark == Name.Mark.JOINT and credits}
-    clustered = visible_names().filter(id__among=wanted.union(*joint.values())).exclude(cluster=None)
-    cluster_of = dict(clustered.values_list("id", "cluster_id"))
 
-    def match(maker: str) -> Matched:
+class _Known(NamedTuple):
+    cluster: int
+    cluster_uses: int
+    mark: str
+    credits: list[int]
+
+
+def _parts(maker: str) -> list[str]:
+    return [part.strip() for part in _JOINERS.split(maker)]
+
+
+def _known(names: Collection[int]) -> dict[int, _Known]:
+    rows = visible_names().filter(id__among=names).exclude(cluster=None)
+    return {pk: _Known(*row) for pk, *row in rows.values_list("id", "cluster_id", "cluster__uses", "mark", "credits")}
+
+
+class _Matcher:
+    def __init__(self, makers: Collection[str]) -> None:
+        decisions = Decision.objects.standing().filter(kind=Decision.Kind.MAKER).order_by("id")
+        self.decided = {maker: (names, pk) for maker, names, pk in decisions.values_list("value", "credits", "id")}
+        self.guessed = dict(Maker.objects.filter(text__among=makers).values_list("text", "guesses"))
+        texts = {*makers, *(part for maker in makers for part in _parts(maker))}
+        # A curator can give an organisation a name that no coder typed.
+        renamed = live_clusters().filter(canonical_name__among=texts).reverse()
+        self.spelt = dict(renamed.values_list("canonical_name", "anchor_id"))
+        self.spelt |= dict(visible_names().filter(text__among=texts).values_list("text", "id"))
+        wanted = {*self.spelt.values(), *(name for names, _ in self.decided.values() for name in names)}
+        self.known = _known(wanted | {name for guesses in self.guessed.values() for name, _ in guesses})
+        self.known |= _known({name for each in self.known.values() for name in each.credits})
+
+    def match(self, maker: str) -> Matched:
+        known = self.known
         # A joint or ambiguous name is like the maker's, but is not the maker.
-        guesses = [(name, p) for name, p in guessed.get(maker, ()) if name in cluster_of and name not in marks]
-        names, decision = decided.get(maker, ([], 0))
-        how = DECIDED if decision else UNMATCHED
-        if not decision and spelt.get(maker) in cluster_of:
-            how, names = SPELT, [spelt[maker]]
-        elif not decision and guesses and guesses[0][1] >= SURE:
-            how, names = GUESSED, [guesses[0][0]]
-        credited = (each for name in names for each in joint.get(name, [name]))
-        clusters = list(dict.fromkeys(cluster_of[name] for name in credited if name in cluster_of))
+        guesses = [(name, p) for name, p in self.guessed.get(maker, ()) if name in known and not known[name].mark]
+        names, decision = self.decided.get(maker, ([], 0))
+        how = DECIDED
+        if not decision:
+            how, names = self._unaided(maker, guesses)
+        own = [known[name] for name in names if name in known]
+        joint = [known[name] for each in own if each.mark == Name.Mark.JOINT for name in each.credits if name in known]
         chances: dict[int, float] = {}
         for name, chance in guesses:
-            chances.setdefault(cluster_of[name], chance)
-        ambiguous = how == SPELT and names[0] in marks and marks[names[0]][0] == Name.Mark.AMBIGUOUS
+            chances.setdefault(known[name].cluster, chance)
+        ambiguous = not decision and any(each.mark == Name.Mark.AMBIGUOUS for each in own)
+        clusters = list(dict.fromkeys(each.cluster for each in own + joint))
         return Matched(maker, how, names, clusters, decision, chances, ambiguous)
 
-    return {maker: match(maker) for maker in makers}
+    def _unaided(self, maker: str, guesses: list[tuple[int, float]]) -> tuple[str, list[int]]:
+        how, names = UNMATCHED, []
+        if self.spelt.get(maker) in self.known:
+            how, names = SPELT, [self.spelt[maker]]
+        elif guesses and guesses[0][1] >= SURE:
+            how, names = GUESSED, [guesses[0][0]]
+        # "Acme/Orbis" is two makers if the study knows each better than the whole, which "Smith and Nephew" is not.
+        parts = [self.spelt.get(part, 0) for part in _parts(maker)]
+        whole = self.known[names[0]].cluster_uses if names else 0
+        if len(parts) > 1 and all(part in self.known and self.known[part].cluster_uses > whole for part in parts):
+            return how if names else SPELT, parts + names
+        return how, names
+
+
+def matched_makers(makers: Collection[str]) -> dict[str, Matched]:
+    matcher = _Matcher(makers)
+    return {maker: matcher.match(maker) for maker in makers}
 
 
 def products_in_focus() -> list[tuple[Judged, Term]]:
@@ -82,7 +117,7 @@ def makers_in_focus() -> Counter[str]:
 
 
 def unmatched_makers() -> str:
-    matches = matched_makers(makers_in_focus()).values()
-    if not (makers := sorted(each.maker for each in matches if not each.clusters and not each.decision)):
+    matches = matched_makers(in_focus).values() if (in_focus := makers_in_focus()) else ()
+    if not (makers := sorted(each.maker for each in matches if each.needs_a_look)):
         return ""
     return f"No organisation matches {counted(len(makers), 'maker')} of products in focus, such as “{makers[0]}”."

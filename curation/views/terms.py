@@ -15,7 +15,7 @@ from curation.actions.recount import fold
 from curation.actions.terms import save_term, start_upload
 from curation.errors import Refused
 from curation.formats import limits
-from curation.formats.term_lists import distinct, listed
+from curation.formats.term_lists import distinct, makers_of
 from curation.jobs.follow_focus import read_soon
 from curation.models import Article, Cluster, Finding, Job, Maker, Role, Term
 from curation.queries.focus import judged
@@ -102,7 +102,7 @@ class TermForm(forms.Form):
         return _within_limit(distinct(self.cleaned_data["names"].splitlines()))
 
     def clean_makers(self) -> list[str]:
-        return _within_limit(listed(self.cleaned_data["makers"]))
+        return _within_limit(makers_of(self.cleaned_data["makers"]))
 
     def clean_kind(self) -> str:
         return tidy(self.cleaned_data["kind"]).lower()

@@ -9,9 +9,10 @@ from curation.actions.writing import study_transaction
 from curation.jobs.follow_focus import read_now
 from curation.models import User
 from curation.queries.focus import focus_progress, in_queue_order
+from curation.queries.makers import matched_makers
 from tests.curation.desk import article, client_of, entry
 from tests.curation.loading import coi, export, load
-from tests.curation.study import by, cluster, load_codings, name, post, recluster, seen
+from tests.curation.study import by, cluster, load_codings, load_names, name, post, recluster, seen
 from tests.curation.terms import STUDIES_ZORVASTATIN, answer, load_study
 
 pytestmark = pytest.mark.django_db
@@ -83,6 +84,16 @@ def test_a_maker_follows_the_clusters(tmp_path, coder):
     load_study(tmp_path)
     clusters.eject(by(coder), seen("Zorvane"), name("Zorvane Inc").pk)
     assert report(tmp_path) == [("A2",)]
+
+
+def test_two_makers_in_one_name_both_count_unless_the_whole_is_better_known(tmp_path):
+    load_names(tmp_path, {"Zorvane": 3, "Quillotex": 3, "Dunn": 1, "Marrow": 1, "Dunn and Marrow": 2})
+    load(tmp_path, 'id,name,maker\n1,alfin,"Zorvane, Quillotex"\n2,borex,Dunn and Marrow\n')
+    matched = matched_makers(["Zorvane, Quillotex", "Dunn and Marrow"])
+    assert [each.clusters for each in matched.values()] == [
+        [cluster("Zorvane").pk, cluster("Quillotex").pk],
+        [cluster("Dunn and Marrow").pk],
+    ]
 
 
 def test_a_curator_outranks_the_match_until_it_is_undone(tmp_path, coder, curator):

@@ -26,7 +26,7 @@ def read(text):
     "text",
     [
         "id,name,kind,maker\n7,aspirin,drug,Acme; Orbis\n7,ASA,,\n",
-        "My list\n\nTerm ID;Term;Type;Manufacturer\n7; aspirin ;Drug;Acme\n\n7;ASA;drug;Orbis\n7;ASA;NA;NA\n",
+        "List\n\nTerm ID;Term;Type;Manufacturer\n7; aspirin ;Drug;Acme\n\n7;ASA;drug;Orbis\n7;ASA;NA;Generic\n",
         "code\tproduct\tsynonyms\tkind\tmakers\tnotes\n7\taspirin\tASA|aspirin\tdrug\tAcme|Orbis\tcheap\n",
         '{"id": 7, "names": ["aspirin", "ASA"], "kind": "drug", "makers": ["Acme", "Orbis"]}\n',
     ],
