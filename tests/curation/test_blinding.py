@@ -123,7 +123,7 @@ def test_no_route_shows_another_persons_work(tmp_path, coder, other_coder, curat
     assert all(SECRET in client_of(coder).get(address).text for address in own)
     assert ANSWERS["outside_text"] in client_of(coder).get(own[0]).text
     showing = {address for (address, _), text in walk_api(coder, ids, SECRET)[0].items() if SECRET in text}
-    assert showing == {"/api/codings/", f"/api/codings/{codings.get(article_id=secret_article)}/"}
+    assert showing == {"/api/codings/", "/api/codings/take/", f"/api/codings/{codings.get(article_id=secret_article)}/"}
 
 
 def test_no_export_changes_when_an_open_article_is_coded(tmp_path, study, other_coder):
