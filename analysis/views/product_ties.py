@@ -68,7 +68,7 @@ def product_ties(request: SignedInRequest) -> HttpResponse:
         "families": FAMILIES,
         "formats": FORMATS,
     }
-    context["caveats"] = list(filter(None, [awaits_reading(), *context["caveats"], without_abstract()]))
+    context["caveats"] = list(filter(None, [awaits_reading(), *report.selected.caveats(), without_abstract()]))
     return render(request, "focus/product_ties.html", context)
 
 

@@ -13,8 +13,8 @@ LEAST_ANSWERS = 20
 
 
 def _examples() -> list[tuple[frozenset[str], bool]]:
-    rows = standing_answers().order_by("id").values_list("article_id", "term_id", "focus")
-    said = {(article, term): focus for article, term, focus in rows}
+    answers = standing_answers().order_by("id").values_list("article_id", "term_id", "focus")
+    said = {(article, term): focus for article, term, focus in answers}
     found = findings().filter(article_id__among={article for article, _ in said})
     rows = found.values_list("article_id", "term_id", "items")
     return [(frozenset(items), said[article, term]) for article, term, items in rows if (article, term) in said]

@@ -40,7 +40,7 @@ def _guesses(execution: Execution, makers: Sequence[str], names: dict[str, int])
     across = (left < len(makers)) & (right >= len(makers))
     left, right = left[across].tolist(), right[across].tolist()
     chances = active_linker(Study.get()).probabilities(pool, left, right).tolist()
-    found = defaultdict(list)
+    found: dict[str, Guesses] = defaultdict(list)
     for chance, maker, name in sorted(zip(chances, left, right, strict=True), key=lambda pair: (-pair[0], pair[2])):
         if chance >= WORTH_ASKING and len(found[makers[maker]]) < GUESSES_KEPT:
             found[makers[maker]].append((ids[name - len(makers)], round(chance, 3)))

@@ -86,9 +86,11 @@ def _changed_names(last_term: int, last_change: int) -> set[str]:
     """Every name, old or new, of the terms that have come, gone or been renamed since."""
     names = {name for own in Term.objects.filter(id__gt=last_term).values_list("names", flat=True) for name in own}
     changes = TermChange.objects.filter(id__gt=last_change)
-    for before, *now in changes.values_list("before", "term__identifier", "term__names", "term__removed").iterator():
-        if [(was := Wording(**before)).identifier, was.names, was.removed] != now:
-            names.update(was.names, now[1])
+    rows = changes.values_list("before", "term__identifier", "term__names", "term__removed")
+    for before, identifier, own, removed in rows.iterator():
+        was = Wording(**before)
+        if (was.identifier, was.names, was.removed) != (identifier, own, removed):
+            names.update(was.names, own)
     return names
 
 

@@ -46,7 +46,7 @@ def _abstract(random: Random, product: Product, conclusion: str) -> tuple[str, s
         f"RESULTS: Events fell by {random.randint(5, 40)}% with {name}, and harms were alike in both groups.",
         f"CONCLUSIONS: In this fiction, {name} {VERDICTS[conclusion]} outcomes in {condition}.",
     ]
-    return random.choice(titles), " ".join(filter(None, sentences))
+    return random.choices(titles, [5, 4, 1])[0], " ".join(filter(None, sentences))
 
 
 def write_demo_products(folder: Path, articles_file: Path, conclusions: dict[str, str]) -> list[Path]:
@@ -55,7 +55,7 @@ def write_demo_products(folder: Path, articles_file: Path, conclusions: dict[str
     terms: list[Sequence[str]] = [("id", "name", "kind", "maker"), ("P1", PATHOGEN, "pathogen", "")]
     for number, product in enumerate(PRODUCTS, 1):
         terms += [(f"T{number}", name, product.kind, product.makers) for name in product.names]
-    abstracts = [("article_id", "title", "abstract")]
+    abstracts: list[Sequence[str]] = [("article_id", "title", "abstract")]
     with articles_file.open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
             weights = [4 if each.makers and each.makers[:7] in row["statement"] else 1 for each in PRODUCTS]

@@ -51,7 +51,9 @@ def _parts(maker: str) -> list[str]:
 
 def _known(names: Collection[int]) -> dict[int, _Known]:
     rows = visible_names().filter(id__among=names).exclude(cluster=None)
-    return {pk: _Known(*row) for pk, *row in rows.values_list("id", "cluster_id", "cluster__uses", "mark", "credits")}
+    return {
+        row[0]: _Known(*row[1:]) for row in rows.values_list("id", "cluster_id", "cluster__uses", "mark", "credits")
+    }
 
 
 class _Matcher:
