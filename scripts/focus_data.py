@@ -2,10 +2,11 @@
 
 import gzip
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from linking.text.focus import Mention
+from linking.text.focus import TermList
 
 Record = dict[str, Any]
 
@@ -16,13 +17,12 @@ def records(data: Path, name: str, *splits: str) -> list[Record]:
     return [record for record in map(json.loads, content.splitlines()) if not splits or record["split"] in splits]
 
 
-def given_mentions(record: Record) -> dict[str, list[Mention]]:
-    """The set's own spans, which index the title and abstract joined by a space."""
-    shift = len(record["title"]) + 1
-    return {
-        entity["id"]: [
-            Mention("title", start, end) if start < shift else Mention("abstract", start - shift, end - shift)
-            for start, end in sorted(entity["spans"])
-        ]
-        for entity in record["entities"]
-    }
+def term_list(articles: Iterable[Record]) -> TermList:
+    """A MeSH set comes without a list, so its terms go by their names and by every spelling that it marks."""
+    pairs = []
+    for record in articles:
+        text = f"{record['title']} {record['abstract']}"
+        for entity in record["entities"]:
+            pairs += [(entity["id"], text[start:end]) for start, end in entity["spans"]]
+            pairs.append((entity["id"], entity.get("name", "")))
+    return TermList(pairs)

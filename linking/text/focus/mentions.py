@@ -10,6 +10,9 @@ from linking.text.focus.terms import Form, Match, TermList, key_of
 
 _BRACKETED = re.compile(r"[(\[]([^\W_][\w-]{1,11})(?=[)\];,])")
 _TOKEN = re.compile(r"\w[\w-]*")
+# From the start of each word, if a capital follows soon: the word, and whatever hyphens join to it.
+_CAPITALISED = re.compile(r"\b(?=[\w-]{0,11}[A-Z])(?=(\w[\w-]{0,13}))")
+_WORD_END = re.compile(r"\w\b")
 _SAME_WORDING = 70
 
 
@@ -89,19 +92,19 @@ def _local_meanings(text: str, matches: list[Match], terms: TermList) -> dict[st
 def _abbreviates(short: str, name: str, definition: _Definition | None, named: Match) -> bool:
     if definition:
         return definition.start >= named.start
-    # Letters out of order, as in "zidovudine (AZT)", or "5-fluorouracil (FU5)".
-    letters = [each for each in short.lower() if each.isalpha()]
-    return len(letters) > 1 and name[0].lower() in letters and sum(each not in name.lower() for each in letters) <= 1
+    # Letters out of order, as in "aspirin (ASA)".
+    letters = {each for each in short.lower() if each.isalpha()}
+    return len(letters) > 1 and name[0].lower() in letters and letters <= set(name.lower())
 
 
 def _with_abbreviations(text: str, matches: list[Match], meanings: dict[str, tuple[str, ...]]) -> list[Match]:
     if not meanings:
         return matches
     local = []
-    for word in re.finditer(r"[^\W_]+", text):
-        for written in {word[0], *_hyphenated(text, word.start())}:
-            short = written if written in meanings else written.removesuffix("s")
-            if short in meanings:
+    for word in _CAPITALISED.finditer(text):
+        for end in _WORD_END.finditer(word[1]):
+            written = word[1][: end.end()]
+            if (short := written if written in meanings else written.removesuffix("s")) in meanings:
                 local.append(Match(word.start(), word.start() + len(written), meanings[short], Form.LISTED))
     kept: list[Match] = []
     # The sort is stable, so of two equal spans the article's own meaning wins.
@@ -109,11 +112,6 @@ def _with_abbreviations(text: str, matches: list[Match], meanings: dict[str, tup
         if not kept or match.start >= kept[-1].end:
             kept.append(match)
     return kept
-
-
-def _hyphenated(text: str, start: int) -> list[str]:
-    token = text[start : start + 13]
-    return [token[: end.start()] for end in re.finditer(r"(?<=\w)\b", token)] if "-" in token else []
 
 
 def find_mentions(title: str, abstract: str, terms: TermList) -> dict[str, list[Mention]]:

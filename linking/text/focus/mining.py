@@ -4,7 +4,7 @@ Cases come as distinct patterns: `holds[pattern, condition]`, and `weights[patte
 has that pattern. Weights are whole numbers, so that no tie depends on the order of a sum.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
@@ -52,24 +52,30 @@ def _bits(flags: NDArray[np.bool_]) -> int:
     return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
 
 
-def m1(rules: list[Mined], holds: NDArray[np.bool_], weights: NDArray[np.int64]) -> tuple[list[Mined], int]:
-    """The rules to try in order, and the class of whatever they leave."""
+def covering(
+    rules: Iterable[Mined], holds: NDArray[np.bool_], weights: NDArray[np.int64]
+) -> Iterator[tuple[Mined, NDArray[np.int64]]]:
+    """By precedence, each rule that is right about a case that earlier ones left, and what it takes of each class."""
     meets, has_class = [_bits(column) for column in holds.T], [_bits(column > 0) for column in weights.T]
     left = np.ones(len(holds), bool)
-    left_bits, left_weights = _bits(left), weights.sum(axis=0)
-    chosen: list[Mined] = []
-    mistakes, cuts = 0, [(int(left_weights.sum() - left_weights.max()), 0, int(left_weights.argmax()))]
+    left_bits = _bits(left)
     for rule in sorted(rules, key=precedence):
         covered = left_bits
         for condition in rule.conditions:
             covered &= meets[condition]
         if covered & has_class[rule.verdict]:
             rows = left & holds[:, rule.conditions].all(axis=1)
-            taken = weights[rows].sum(axis=0)
-            left, left_bits, left_weights = left & ~rows, left_bits & ~covered, left_weights - taken
-            chosen.append(rule)
-            mistakes += int(taken.sum() - taken[rule.verdict])
-            default_mistakes = int(left_weights.sum() - left_weights.max())
-            cuts.append((mistakes + default_mistakes, len(chosen), int(left_weights.argmax())))
+            left, left_bits = left & ~rows, left_bits & ~covered
+            yield rule, weights[rows].sum(axis=0)
+
+
+def m1(rules: Iterable[Mined], holds: NDArray[np.bool_], weights: NDArray[np.int64]) -> tuple[list[Mined], int]:
+    """The rules to try in order, cut where mistakes are fewest, and the class of whatever they leave."""
+    left, chosen, mistakes = weights.sum(axis=0), [], 0
+    cuts = [(int(left.sum() - left.max()), 0, int(left.argmax()))]
+    for rule, taken in covering(rules, holds, weights):
+        chosen.append(rule)
+        left, mistakes = left - taken, mistakes + int(taken.sum() - taken[rule.verdict])
+        cuts.append((mistakes + int(left.sum() - left.max()), len(chosen), int(left.argmax())))
     _, count, default = min(cuts)
     return chosen[:count], default

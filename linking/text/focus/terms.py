@@ -8,7 +8,8 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from anyascii import anyascii
@@ -32,7 +33,9 @@ _ENDINGS = (
     ("h", ("hes", "hs")),
     ("", ("s",)),
 )
-_SHORT = 5
+SHORT = 5
+_VERY_COMMON = 100
+ORDINARY_FILE = Path(__file__).parent / "data" / "ordinary.txt"
 
 
 class Form(IntEnum):
@@ -81,16 +84,39 @@ def _breaks(name: str) -> dict[int, str]:
 
 
 def _is_symbol(name: str) -> bool:
-    """Whether its case tells it from a word: "AIDS", "NO", "Fe"."""
+    """Whether its case tells it from a word: "AIDS", "NO", "Fe", "AT1"."""
     letters = "".join(filter(str.isalpha, name))
-    if any(map(str.isdigit, name)) and len(letters) > 1:
+    return len(letters) <= SHORT and (letters[1:] != letters[1:].lower() or (len(letters) <= 2 and not name.islower()))
+
+
+@cache
+def _ordinary() -> dict[str, int]:
+    """Short words that abstracts write in lower case, by their rank in frequency."""
+    return {word: rank for rank, word in enumerate(ORDINARY_FILE.read_text(encoding="utf-8").split())}
+
+
+def _is_cased_as(symbol: str, written: str) -> bool:
+    if "".join(_WORD.findall(written)) == "".join(_WORD.findall(symbol)):
+        return True
+    if any(map(str.isdigit, symbol)):
+        # "Covid-19", but not "at 1" for "AT1".
+        return len(written.split()) == 1
+    # Lists of brands are often in capitals.
+    return len(written) > 3 and written.istitle() and written.lower() not in _ordinary()
+
+
+def _is_plain_word(text: str, start: int, written: str) -> bool:
+    """A very common word whose capitals come from its place: "As" opening a sentence, "WAS" in a title in capitals."""
+    if _ordinary().get(written.lower(), _VERY_COMMON) >= _VERY_COMMON:
         return False
-    return len(letters) <= _SHORT and (letters[1:] != letters[1:].lower() or (len(letters) <= 2 and not name.islower()))
+    if written.isupper():
+        return text[max(0, start - 40) : start + 40].isupper()
+    return written.istitle() and text[max(0, start - 4) : start].rstrip()[-1:] in ".:?!"
 
 
 def _inflections(name: str, key: str) -> Iterator[str]:
     if _is_symbol(name):
-        if name[-1].isupper() and len(key) > 1:
+        if name[-1].isupper():
             yield key + "s"
     elif name[-3:].isalpha() and len(key) > 3:
         ending, others = next(each for each in _ENDINGS if key.endswith(each[0]))
@@ -107,9 +133,10 @@ def _fits(spelling: _Spelling, written: str) -> bool:
         if not (written[0].isupper() and written[1] in ". \u00a0" and written[2:].lstrip()[:2].islower()):
             return False
     elif _is_symbol(name):
-        expected = "".join(_WORD.findall(name)) + "s" * (spelling.form is Form.INFLECTED)
-        if "".join(_WORD.findall(written)) != expected:
+        if not _is_cased_as(name + "s" * (spelling.form is Form.INFLECTED), written):
             return False
+    elif name.endswith(" A") and written.endswith(" a"):
+        return False
     allowed = _breaks(name)
     for place, gap in _breaks(written).items():
         if place not in allowed:
@@ -128,7 +155,8 @@ class TermList:
         self.names: dict[str, list[str]] = {}
         self._spellings: dict[str, list[_Spelling]] = {}
         for id_, name in dict.fromkeys((id_, " ".join(name.split())) for id_, name in pairs):
-            if not (key := key_of(name)):
+            # A lone letter is far more often a P value or a group than phosphorus.
+            if len(key := key_of(name)) < 2:
                 continue
             self.names.setdefault(id_, []).append(name)
             self._add(key, _Spelling(Form.LISTED, id_, name))
@@ -171,7 +199,7 @@ class TermList:
             return None
         written = text[start:end]
         fitting = [each for each in self._spellings[key] if _fits(each, written)]
-        if not fitting:
+        if not fitting or (_is_symbol(fitting[0].name) and _is_plain_word(text, start, written)):
             return None
         form = min(each.form for each in fitting)
         if text[end : end + 1] == ")" and written.count("(") > written.count(")"):

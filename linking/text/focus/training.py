@@ -8,15 +8,18 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
+from numpy.typing import NDArray
 
 from linking.text.focus.items import WORDING
-from linking.text.focus.mining import apriori, m1
+from linking.text.focus.mining import Mined, apriori, covering, m1
 from linking.text.focus.rules import DATA, HeldOut, Rule, RuleSet
 
 Case = tuple[frozenset[str], bool]
 LEAST_SUPPORT = 0.01
 LEAST_CONFIDENCE = 0.5
 LONGEST_RULE = 3
+# Of a background and a focus case. A missed focus hides a conflict, while a false one costs a coder a key press.
+CLASS_WEIGHTS = (2, 3)
 # All the shipped cases together weigh as much as this many of a study's answers.
 SHIPPED_WORTH = 300
 FOLDS = 5
@@ -27,18 +30,29 @@ def learn(cases: Counter[Case]) -> RuleSet:
     patterns = sorted({pattern for pattern, _ in cases}, key=sorted)
     present = np.array([[item in pattern for item in items] for pattern in patterns])
     holds = np.hstack([present, ~present])
-    weights = np.array([[cases[pattern, False], cases[pattern, True]] for pattern in patterns])
-    total = cases.total()
-    mined = list(apriori(holds, weights, LEAST_SUPPORT * total, LEAST_CONFIDENCE, LONGEST_RULE))
+    counts = np.array([[cases[pattern, False], cases[pattern, True]] for pattern in patterns])
+    weights, total = counts * CLASS_WEIGHTS, cases.total()
+    mined = list(apriori(holds, weights, LEAST_SUPPORT * weights.sum(), LEAST_CONFIDENCE, LONGEST_RULE))
     chosen, default = m1(mined, holds, weights)
-    rules, left = [], np.ones(len(patterns), bool)
-    for rule in chosen:
-        left &= ~holds[:, rule.conditions].all(axis=1)
-        has = tuple(items[at] for at in rule.conditions if at < len(items))
-        lacks = tuple(items[at - len(items)] for at in rule.conditions if at >= len(items))
-        rules.append(Rule(has, lacks, bool(rule.verdict), rule.right / total, rule.right / rule.covered))
-    rest = weights[left if left.any() else ~left].sum(axis=0).tolist()
-    return RuleSet((*rules, Rule((), (), bool(default), rest[default] / total, rest[default] / sum(rest))))
+
+    def left_by(rules: list[Mined]) -> NDArray[np.bool_]:
+        left = np.ones(len(patterns), bool)
+        for rule in rules:
+            left &= ~holds[:, rule.conditions].all(axis=1)
+        return left
+
+    def worded(conditions: tuple[int, ...], verdict: int, rows: NDArray[np.bool_]) -> Rule:
+        has = tuple(items[at] for at in conditions if at < len(items))
+        lacks = tuple(items[at - len(items)] for at in conditions if at >= len(items))
+        right = int(counts[rows, verdict].sum())
+        return Rule(has, lacks, bool(verdict), right / total, right / max(1, int(counts[rows].sum())))
+
+    # Further rules that agree with the default change no verdict, and give a better reason than "no other rule fits".
+    left = left_by(chosen)
+    agreeing = (rule for rule in mined if rule.verdict == default)
+    explained = chosen + [rule for rule, _ in covering(agreeing, holds[left], weights[left])]
+    rules = [worded(rule.conditions, rule.verdict, holds[:, rule.conditions].all(axis=1)) for rule in explained]
+    return RuleSet((*rules, worded((), default, left)))
 
 
 def save_cases(cases: Counter[Case], path: Path) -> None:
@@ -47,14 +61,14 @@ def save_cases(cases: Counter[Case], path: Path) -> None:
 
 
 @cache
-def _shipped_cases() -> Counter[Case]:
+def shipped_cases() -> Counter[Case]:
     rows = map(str.split, (DATA / "cases.txt").read_text(encoding="utf-8").splitlines())
     return Counter({(frozenset(items), focus == "1"): int(count) for count, focus, *items in rows})
 
 
 def _pooled(answers: Iterable[Case]) -> RuleSet:
-    weight = round(_shipped_cases().total() / SHIPPED_WORTH)
-    return learn(_shipped_cases() + Counter({case: count * weight for case, count in Counter(answers).items()}))
+    weight = round(shipped_cases().total() / SHIPPED_WORTH)
+    return learn(shipped_cases() + Counter({case: count * weight for case, count in Counter(answers).items()}))
 
 
 def f_score(truth: Sequence[bool], called: Sequence[bool]) -> float | None:
