@@ -67,11 +67,16 @@ def meets(ties: Ties, definition: TieDefinition, possibly: bool = False) -> Mask
     if definition.types:
         codes = read_as(Code.Kind.ORGANISATION, definition.types)
         codes += Code.objects.filter(parent__in=codes, merged_into=None)
-        clusters = Cluster.objects.filter(type__in=[code.key for code in codes]).values_list("id", flat=True)
-        # "Several drug companies" is no organisation, and has only the type that its coders gave it.
         coded = np.isin(settled.organisation_type[ties.tie], [code.pk for code in codes])
-        met &= np.where(ties.cluster > 0, np.isin(ties.cluster, list(clusters)), coded)
+        # A placeholder has no type of its own, and a corporation no kind unless a person set one. The coders' serves.
+        open_to_coding = (ties.cluster == 0) | _typed(ties, [code.parent for code in codes if code.parent])
+        met &= _typed(ties, codes) | (open_to_coding & coded)
     return met
+
+
+def _typed(ties: Ties, codes: list[Code]) -> Mask:
+    clusters = Cluster.objects.filter(type__in={code.key for code in codes})
+    return np.isin(ties.cluster, list(clusters.values_list("id", flat=True)))
 
 
 def _answered(ties: Ties, condition: dict[str, Any], possibly: bool) -> Mask:

@@ -33,10 +33,8 @@ class DefinitionForm(forms.Form):
     name = forms.CharField(max_length=100)
     key = forms.CharField(required=False, max_length=TieDefinition.LONGEST_KEY)
     subjects = forms.ChoiceField(choices=TieDefinition.Subjects, required=False, widget=forms.RadioSelect)
-    other_relationships = forms.TypedChoiceField(
+    other_relationships = forms.ChoiceField(
         choices=[("", "Only those ticked"), ("1", "All but those ticked")],
-        coerce=bool,
-        empty_value=False,
         required=False,
         widget=forms.RadioSelect,
     )
@@ -86,4 +84,4 @@ class DefinitionForm(forms.Form):
 
     def terms(self) -> dict[str, Any]:
         terms = {field: self.cleaned_data[field] for field in TieDefinition.TERMS}
-        return terms | {"other_relationships": terms["other_relationships"] and bool(terms["relationships"])}
+        return terms | {"other_relationships": bool(terms["other_relationships"] and terms["relationships"])}

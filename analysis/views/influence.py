@@ -1,4 +1,4 @@
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.contrib import messages
 from django.db.models import QuerySet
@@ -22,9 +22,12 @@ from curation.models import Job, Role
 from curation.queries.jobs import unfinished_jobs, worker_seems_absent
 from curation.queries.persons import has_investigators
 from curation.views.access import SignedInRequest, needs
-from curation.views.charts import chart
+from curation.views.charts import chart, footnote
 from curation.views.exports import file_name, send_sheet
 from curation.views.parameters import number, page_of, text
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 ORDERS = {"": "Most engagements", "degree_p": "Lowest p, degree-preserving", "semi_p": "Lowest p, semi-preserving"}
 
@@ -166,7 +169,12 @@ def draw(request: SignedInRequest, run_id: int, name: str) -> HttpResponse:
     run = _run(run_id)
     if name not in CHARTS:
         raise Http404
-    return chart(lambda figure: CHARTS[name][1](figure, run), 7, 3.8)
+
+    def plot(figure: "Figure") -> None:
+        CHARTS[name][1](figure, run)
+        footnote(figure, stored.meaning_of(run))
+
+    return chart(plot, 7, 3.8)
 
 
 @needs(Role.CURATOR)

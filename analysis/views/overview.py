@@ -1,6 +1,5 @@
 from collections.abc import Callable
 from math import nan
-from textwrap import fill, shorten
 from typing import TYPE_CHECKING, Any
 
 from django.http import Http404, HttpResponse
@@ -14,7 +13,7 @@ from analysis.views.filters import explaining_refusals, filter_context, note_for
 from curation.formats.graphs import without_forbidden
 from curation.models import Role
 from curation.views.access import SignedInRequest, needs
-from curation.views.charts import chart
+from curation.views.charts import chart, footnote
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -129,9 +128,7 @@ def overview_chart(request: SignedInRequest, name: str) -> HttpResponse:
 
     def draw(figure: "Figure") -> None:
         plot(figure.subplots(), figures)
-        if note:
-            text = fill(shorten(without_forbidden(note), 700), int(18 * width))
-            figure.supxlabel(text, x=0.01, ha="left", fontsize=7, color="#555555")
+        footnote(figure, note)
 
     return chart(draw, width, height)
 

@@ -3,9 +3,12 @@
 import io
 import threading
 from collections.abc import Callable
+from textwrap import fill, shorten
 from typing import TYPE_CHECKING, Any
 
 from django.http import HttpResponse
+
+from curation.formats.graphs import without_forbidden
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -39,3 +42,9 @@ def chart(draw: Callable[["Figure"], object], width: float = 6, height: float = 
         figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
     policy = "default-src 'none'; style-src 'unsafe-inline'"
     return HttpResponse(svg.getvalue(), "image/svg+xml", headers={"Content-Security-Policy": policy})
+
+
+def footnote(figure: "Figure", note: str) -> None:
+    """A chart that leaves its page must still say what it counts."""
+    text = fill(shorten(without_forbidden(note), 900), int(18 * figure.get_figwidth()))
+    figure.supxlabel(text, x=0.01, ha="left", fontsize=7, color="#555555")

@@ -167,7 +167,7 @@ def test_a_stored_influence_result_still_says_what_it_meant(study, curator):
 def test_adding_editing_and_retiring(study, curator, coder):
     client, form = client_of(curator), TERMS | {"unpaid-unwanted": "1", "unpaid-answers": ["yes"]}
     count = client.get("/definitions/live-count/", TERMS)
-    assert (count.context["articles"], count.context["unsure"]) == ((1, 4), 1)
+    assert "1 of 4 articles has such a tie" in count.text and "leaves out 1 tie that may meet it" in count.text
     assert client_of(coder).post("/definitions/add-one/", form).status_code == 403
     assert [client.post("/definitions/add-one/", form).status_code for _ in range(2)] == [302, 302]
     added, address = TieDefinition.objects.last(), "/definitions/paid_advice/"
