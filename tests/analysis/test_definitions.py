@@ -182,7 +182,7 @@ def test_adding_editing_and_retiring(study, curator, coder):
     assert [client.post(address, edit).status_code for _ in range(2)] == [302, 302]
     stale = client.post(address, edit | {"name": "Shares"})
     assert stale.status_code == 400 and "nothing was saved" in stale.text and stale.context["seen"] == 2
-    client.post(f"{address}retire/", {"seen": 2})
+    assert "is retired" in client.post(f"{address}retire/", {"seen": 2}, follow=True).text
     history = client_of(coder).get(address).context["history"]
     assert [(each.relationships, each.retired) for each, *_ in history] == [
         (["Equity"], True),
