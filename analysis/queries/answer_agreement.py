@@ -97,8 +97,8 @@ def _read(questions: Sequence[Question]) -> dict[int, list[_Answered]]:
     history = closed_history().filter(coder__is_model=False)
     answered = Relation.objects.filter(coding__in=history).exclude(answers={})
     by_coding, by_file = defaultdict(set), defaultdict(set)
-    for coding, source, answers in answered.values_list("coding_id", "coding__source", "answers").iterator():
-        by_coding[coding].update(answers)
+    for pk, source, answers in answered.values_list("coding_id", "coding__source", "answers").iterator():
+        by_coding[pk].update(answers)
         by_file[source].update(answers)
     # A loaded coding was asked what its file answers anywhere.
     by_file.pop("", None)

@@ -14,6 +14,7 @@ from curation.actions.load_plan import Plan
 from curation.actions.load_planned import PlannedArticle
 from curation.actions.load_types import Mapping
 from curation.actions.recount import name_ids
+from curation.actions.send_back import count_as_recodings
 from curation.actions.settle import take_in
 from curation.actions.store_coding import OPEN, close_full
 from curation.actions.writing import insert_in_chunks, refresh_statistics, study_transaction, update_rows
@@ -90,6 +91,7 @@ class _Writer:
         coded = {coding.article.id for coding in plan.codings if coding.article.id}
         Coding.objects.filter(Exists(loaded), article_id__among=coded, is_consensus=False).update(current=False)
         recoded = set(Article.objects.filter(id__among=coded).exclude(status=OPEN).values_list("id", flat=True))
+        count_as_recodings(Coding.with_staged.filter(staged_by=self.job))
         replaced = [article.id for article in plan.articles if article.replaced_statement]
         if Coding.objects.filter(article_id__among=replaced).exists():
             raise Stale("Someone has just coded a statement that these files would replace. Load them again.")

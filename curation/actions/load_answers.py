@@ -23,19 +23,19 @@ _ALONE = {" ": "answers alone"}
 class AnswerReader:
     def __init__(self, questions: Mapping[str, Question], records: Sequence[CodingRecord], problems: Problems) -> None:
         self._questions, self._problems = questions, problems
-        numbers: dict[tuple[AnswerColumns, str], set[str]] = defaultdict(set)
+        numbers: dict[AnswerColumns, set[str]] = defaultdict(set)
         for record in records:
             for heading, key in columns.keys.items() if (columns := record.answer_columns) else ():
                 if columns and key in questions and questions[key].form == Question.Form.NUMBER:
                     rows = [*(tie.fields for tie in record.ties), *(fields for _, fields in record.other_rows)]
-                    numbers[columns, heading].update(fields.get(heading, "") for fields in rows)
-        self._marks = {column: decimal_mark(cells, column[0].semicolons) for column, cells in numbers.items()}
+                    numbers[columns].update(fields.get(heading, "") for fields in rows)
+        self._marks = {table: decimal_mark(cells, table.semicolons) for table, cells in numbers.items()}
         self._known: dict[tuple[AnswerColumns, str, str], str] = {}
 
     def take_from(self, coding: PlannedCoding) -> None:
         if (columns := coding.record.answer_columns) is None:
             return
-        origin, answers, ties = coding.record.place.origin, dict[str, str](), {}
+        origin, answers, ties = coding.record.place.origin, dict[str, str](), dict[object, PlannedTie]()
         rows: list[tuple[Any, Fields, PlannedTie | None]] = [(tie.row, tie.fields, tie) for tie in coding.ties]
         rows += [(row, fields, None) for row, fields in coding.record.other_rows]
         for row, fields, tie in sorted(rows, key=lambda each: each[0]):
@@ -70,7 +70,7 @@ class AnswerReader:
                 continue
             try:
                 if (answer := self._known.get((columns, heading, cell))) is None:
-                    answer = _read(question, cell, self._marks.get((columns, heading), ""))
+                    answer = _read(question, cell, self._marks.get(columns, ""))
                     self._known[columns, heading, cell] = answer
                 if not answer:
                     continue

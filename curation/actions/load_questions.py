@@ -15,7 +15,7 @@ from curation.models import Question, Study, User
 from curation.queries.question_keys import why_taken
 from curation.queries.questions import questions_by_key
 
-_TRUTHS = dict.fromkeys(("1", "1.0", "yes", "true"), True) | dict.fromkeys(("", "na", "0", "0.0", "no", "false"), False)
+_TRUTHS = dict.fromkeys((1, "yes", "true"), True) | dict.fromkeys((0, "", "na", "nan", "n/a", "no", "false"), False)
 _CHOICE_KEY = re.compile(r"[\w.+-]{1,50}")
 
 
@@ -31,7 +31,9 @@ class QuestionsPlan:
                 self._widen(self.by_key[key], record) if key in self.by_key else self._add(key, record)
             except Refused as refusal:
                 problems.add(record.place, "question", str(refusal))
-        problems.check()
+        if records:
+            # Or each answer to a faulty question would be reported too.
+            problems.check()
         unchanged = len(records) - len(self.new) - len(self.widened)
         self.counts = {"new": len(self.new), "given more choices": len(self.widened), "here already": unchanged}
 
@@ -99,6 +101,7 @@ def _choices(record: QuestionRecord) -> list[questions.Choice]:
 
 
 def _truth(cells: Mapping[str, str], column: str) -> bool:
-    if (truth := _TRUTHS.get(caseless(cells[column]))) is None:
+    number = whole_number(cells[column])
+    if (truth := _TRUTHS.get(caseless(cells[column]) if number is None else number)) is None:
         raise Refused(f"Its {column} is {quoted(cells[column])}, and must be 1 or 0.")
     return truth

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from django.db.models import Max
+from django.db.models import Exists, Max, OuterRef, QuerySet, Subquery
 
 from curation.actions.decide import Gesture, decision_action, store
 from curation.actions.settle import settle
@@ -26,7 +26,8 @@ def send_for_recoding(
     closed, decision = _request(gesture, Kind.RECODE, "for recoding", article_ids, reason)
     present = set(coding_people().values_list("id", flat=True))
     codings = visible_codings().filter(article_id__among=closed, is_consensus=False).order_by("id")
-    coded, by_model = defaultdict(list), {}
+    coded: dict[int, list[tuple[int | None, int]]] = defaultdict(list)
+    by_model = {}
     for article, coding, coder, is_model in codings.values_list("article_id", "id", "coder_id", "coder__is_model"):
         if is_model:
             by_model[article] = coding
@@ -71,6 +72,12 @@ def _request(
     left_out = f", leaving out {still_open:,} still open" if still_open else ""
     summary = f"Sent {only or counted(len(closed), 'article')} {purpose}{left_out}: {reason}"
     return closed, store(gesture, kind=kind, summary=summary, value=reason, article=only)
+
+
+def count_as_recodings(loaded: QuerySet[Coding]) -> None:
+    """A coding that comes in a file answers what was asked of its own coder."""
+    own = loaded.filter(article=OuterRef("article"), coder=OuterRef("coder"), is_consensus=False)
+    Recoding.objects.filter(Exists(own), coding=None).update(coding=Subquery(own.values("id")[:1]), held_until=None)
 
 
 def repeat_request(study: Study, undone: Decision, again: Decision) -> None:

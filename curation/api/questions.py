@@ -14,14 +14,14 @@ from curation.models import Question, Role, Study
 
 class ChoiceFields(Strict):
     key = s.SlugField(max_length=50, required=False, help_text="What an answer holds. Leave it out of a new choice.")
-    label = s.CharField(max_length=200)  # type: ignore[assignment]
+    label = s.CharField(max_length=200)
     retired = s.BooleanField(default=False)
 
 
 class AskingFields(Strict):
-    label = s.CharField(max_length=200)  # type: ignore[assignment]
+    label = s.CharField(max_length=200)
     definition = s.CharField(max_length=5000, allow_blank=True, default="")
-    required = s.BooleanField(default=False)  # type: ignore[assignment]
+    required = s.BooleanField(default=False)
     choices = s.ListField(child=ChoiceFields(), max_length=limits.CHOICES_PER_QUESTION, default=list)
     asked_if = s.DictField(
         child=s.ListField(child=s.CharField()), default=dict, help_text="Ask it only after these choices, by question."

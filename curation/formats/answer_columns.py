@@ -40,7 +40,8 @@ def find_answers(
     arriving = [Asked(key, each.cells["label"]) for key, each in batch.questions.items()]
     meanings = _meanings([*(each for each in arriving if each.key not in {q.key for q in questions}), *questions])
     found = {name: meanings[fold(name)] for name in layout.fields if fold(name) in meanings}
-    marked = {name: stem for name in layout.fields if (stem := name.removesuffix(FIELD)) != name}
+    stems = {name: name.removesuffix(FIELD) for name in layout.fields if name.endswith(FIELD)}
+    marked = {name: stem for name, stem in stems.items() if fold(stem) in meanings}
     coder = find_columns(table.header, {"coder": layouts.SPELLINGS["coder"]})
     alone = layout.kind == layouts.FIELDS and bool(coder)
     if "relationship" not in layout.columns and not alone:

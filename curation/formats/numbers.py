@@ -1,4 +1,4 @@
-"""Numbers as people and spreadsheets write them. A column's other cells tell what the mark in 1,200 means."""
+"""Numbers as people and spreadsheets write them. A table's other numbers tell what the mark in 1,200 means."""
 
 import re
 import unicodedata
@@ -24,9 +24,9 @@ def _readings(cell: str) -> dict[str, Decimal]:
     }
 
 
-def decimal_mark(column: Iterable[str], semicolons: bool) -> str:
+def decimal_mark(cells: Iterable[str], semicolons: bool) -> str:
     """The point, unless the cells show the comma. Nothing where that cannot be told."""
-    shown = {mark for cell in set(column) if len(readings := _readings(cell)) == 1 for mark in readings}
+    shown = {mark for cell in set(cells) if len(readings := _readings(cell)) == 1 for mark in readings}
     return shown.pop() if len(shown) == 1 else "" if shown or semicolons else "."
 
 

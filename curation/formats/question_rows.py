@@ -1,6 +1,7 @@
 """Read a table of questions, which has a row for each choice."""
 
 from curation.formats.batch import Batch, QuestionRecord, TableSummary
+from curation.formats.headers import caseless
 from curation.formats.layouts import QUESTION_SPELLINGS, Layout
 from curation.formats.limits import CHOICES_PER_QUESTION
 from curation.formats.problems import Place, Problems, quoted
@@ -20,7 +21,7 @@ def read_questions(table: Table, layout: Layout, batch: Batch, problems: Problem
         record = batch.questions.setdefault(key, QuestionRecord(place, row))
         for column, cell in row.items():
             earlier = record.cells[column] = record.cells[column] or cell
-            if cell and cell != earlier:
+            if cell and caseless(cell) != caseless(earlier):
                 problems.add(place, column, f"question {quoted(key)} has {quoted(earlier)} in an earlier row.")
         # The same file may come twice.
         if (choice["choice"] or choice["choice_label"]) and choice not in record.choices:

@@ -8,12 +8,14 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from curation.models import Article, Code, Question, Readjudication, Recoding, Settlement
-from curation.models.questions import DISPUTED
+from curation.models.questions import DISPUTED, EXCLUDE_NOTE, OUTSIDE_SOURCE, OUTSIDE_TEXT
 from curation.queries.elsewhere import pointing_elsewhere
 from curation.queries.recoding import waiting_readjudications, waiting_recodings
 from curation.queries.settled import settled_answers
 
 ANY, NOT_RECORDED = "(any)", ""
+# They came with the questions that they follow, and would only lengthen the list.
+_FOLLOW_UPS = (OUTSIDE_TEXT, OUTSIDE_SOURCE, EXCLUDE_NOTE)
 
 
 def coded_before_url(added_in: int) -> str:
@@ -75,9 +77,9 @@ def answer_options() -> list[tuple[Question, list[tuple[str, str]]]]:
 
 
 def additions(after: int = 1) -> dict[int, list[str]]:
-    """The codes and questions in use that each later version of the codebook brought, newest first."""
+    """The codes and questions that each later version of the codebook brought, newest first."""
     added = defaultdict(list)
-    for rows in (Question.objects.all(), Code.objects.all()):
+    for rows in (Question.objects.exclude(key__in=_FOLLOW_UPS), Code.objects.all()):
         for version, label in rows.filter(added_in__gt=after, retired=False).values_list("added_in", "label"):
             added[version].append(label)
     return dict(sorted(added.items(), reverse=True))

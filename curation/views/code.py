@@ -110,6 +110,7 @@ def _to_code(task: assign.Task) -> dict[str, Any]:
     return {
         "action": "submit",
         "supersedes": earlier and earlier.pk,
+        "recoding": bool(task.recodings),
         "earlier": _plain(desk.entries_of(task.start) if task.start else []),
         "suggested": _plain(desk.suggested_entries(task.article) if task.shows_suggestions else []),
         "fields": {"note": earlier.note if earlier else ""},

@@ -8,6 +8,7 @@ from curation.queries.codings import coded_articles
 from curation.queries.recoding import count_to_recode
 from curation.queries.settled import settled_answers, settled_ties, settled_versions
 from tests.curation.desk import article, client_of, entry, load_articles, screen, skip, store, submit
+from tests.curation.loading import load
 from tests.curation.study import by, load_codings, status
 
 
@@ -122,6 +123,13 @@ def test_a_skipped_recoding_goes_to_someone_else(coded, coder, other_coder, cura
     client = client_of(coder)
     assert skip(client, screen(client), "On leave").status_code == 200
     assert [count_to_recode(user) for user in (coder, other_coder, curator)] == [0, 1, 1]
+
+
+def test_a_sheet_of_answers_counts_as_a_recoding(coded, tmp_path, coder, other_coder, curator):
+    ask()
+    send_for_recoding(by(curator), ids("A1"), "New question")
+    load(tmp_path, "article_id,coder,outcome\nA1,coder,yes\n")
+    assert [count_to_recode(user) for user in (coder, other_coder)] == [0, 1]
 
 
 def test_one_person_each_shares_the_work(coded, coder, other_coder, curator):

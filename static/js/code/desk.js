@@ -196,7 +196,7 @@ const actions = {
   },
   submit() {
     if (isStarted() && !add()) return one("#toast").hidden && toast("Finish the relation that you are entering, or clear it.");
-    const explained = excludes(answers()) || draft.state.answers.interests_status;
+    const explained = excludes(answers()) || draft.state.answers.interests_status || (data.recoding && !data.earlier.length);
     if (!draft.state.groups.length && !explained) return toast("There are no relations. If nothing is declared, press n.");
     submit(actions.submit);
   },
