@@ -78,7 +78,7 @@ def refresh_statistics(*changed: type[models.Model]) -> None:
 
 
 def _for_database(fields: Sequence[models.Field], rows: Iterable[Sequence[Any]]) -> Iterator[Sequence[Any]]:
-    converters = {models.JSONField: json.dumps, models.DateTimeField: connection.ops.adapt_datetimefield_value}
+    converters = {models.JSONField: _json, models.DateTimeField: connection.ops.adapt_datetimefield_value}
     special: list[Any] = [(i, converters[type(f)]) for i, f in enumerate(fields) if type(f) in converters]
     for row in rows:
         if special:
@@ -86,6 +86,11 @@ def _for_database(fields: Sequence[models.Field], rows: Iterable[Sequence[Any]])
             for index, convert in special:
                 row[index] = None if row[index] is None else convert(row[index])
         yield row
+
+
+def _json(value: Any) -> str:
+    # Most are empty, and the encoder takes longer to start than to write.
+    return "{}" if value == {} else "[]" if value == [] else json.dumps(value)
 
 
 def _field(model: type[models.Model], name: str) -> Any:

@@ -274,6 +274,10 @@ class Migration(migrations.Migration):
             model_name="author",
             index=models.Index(condition=models.Q(("investigator", True)), fields=["article"], name="investigators"),
         ),
+        migrations.AddIndex(
+            model_name="coding",
+            index=models.Index(fields=["article", "coder"], name="coding_by_article"),
+        ),
         migrations.AddField(
             model_name="finding",
             name="article",

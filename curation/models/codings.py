@@ -40,6 +40,10 @@ class Coding(Staged):
     seconds = models.PositiveIntegerField(null=True)
     key = models.CharField(max_length=80, blank=True)
 
+    class Meta(Staged.Meta):
+        # Given both, SQLite would otherwise walk all of a coder's codings to find those of one article.
+        indexes = [*Staged.Meta.indexes, models.Index(fields=["article", "coder"], name="coding_by_article")]
+
 
 class Relation(models.Model):
     coding = models.ForeignKey(Coding, models.CASCADE, related_name="relations")
