@@ -19,6 +19,7 @@ from curation.formats.problems import counted
 from curation.jobs import Execution, submit
 from curation.models import Cluster, Job, Role, User
 from curation.queries.exports import EXPORTS
+from curation.queries.snapshot import snapshot
 
 KIND = "influence"
 DEFAULTS = {"graphs": 1000, "minimum": 16, "seed": 1, "roll_up": "", "definition": "", "investigators": False}
@@ -61,20 +62,8 @@ def start(user: User, given: Any) -> Job:
 def analyse(execution: Execution) -> None:
     # What an interrupted attempt left. No reader sees it.
     InfluenceRun.objects.filter(published=False).delete()
-    execution.progress("Reading ties and h-indices", 0)
-    settings, scope = dict(execution.job.parameters), Scope()
-    definition = definition_named(settings.pop("definition", ""))
-    published = scope.for_authors(definition)
-    if advice := what_to_load(published):
-        raise Refused(" ".join(advice))
-    # Taken before the ties, so that a decision made meanwhile shows as a change.
-    run = InfluenceRun(basis=current_basis(scope.closed), definition=as_it_stands(definition), **settings)
-    families = Families.current(counting_of(run))
-    years = read_years(published, families, run.investigators, definition)
-    if not any(year.pool for year in years):
-        raise Refused("No author has an h-index for their article's year. Check that the files share their author_id.")
-    run.caveats = _caveats(published, len(scope.excluded), years)
-    rows = _Analysis(execution, run, years, families).rows
+    with snapshot():
+        run, rows = _work_out(execution)
 
     run.save()
     for done in insert_in_chunks(Efficiency, _FIELDS, [(run.pk, *row) for row in rows]):
@@ -82,6 +71,22 @@ def analyse(execution: Execution) -> None:
     with execution.publishing(_outcome(run), {"influence_run": run.pk, "url": run.get_absolute_url()}):
         run.published = True
         run.save(update_fields=["published"])
+
+
+def _work_out(execution: Execution) -> tuple[InfluenceRun, list[tuple[Any, ...]]]:
+    execution.progress("Reading ties and h-indices", 0)
+    settings, scope = dict(execution.job.parameters), Scope()
+    definition = definition_named(settings.pop("definition", ""))
+    published = scope.for_authors(definition)
+    if advice := what_to_load(published):
+        raise Refused(" ".join(advice))
+    run = InfluenceRun(basis=current_basis(scope.closed), definition=as_it_stands(definition), **settings)
+    families = Families.current(counting_of(run))
+    years = read_years(published, families, run.investigators, definition)
+    if not any(year.pool for year in years):
+        raise Refused("No author has an h-index for their article's year. Check that the files share their author_id.")
+    run.caveats = _caveats(published, len(scope.excluded), years)
+    return run, _Analysis(execution, run, years, families).rows
 
 
 class _Analysis:
