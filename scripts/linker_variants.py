@@ -45,12 +45,18 @@ def invent(pool: Pool, uses: Sequence[int], rng: random.Random) -> Iterator[Vari
     for name in draw(pool.lengths > 3, _SLIPS, power=0.8):
         yield Variant(name, mistype(name, rng), True, "slip")
 
-    plain = np.array([len(parts) == 1 for parts in pool.parts]) & (pool.words.sizes <= 5) & ~pool.holds_any(UNIT_WORDS)
+    plain = (
+        np.array([len(parts) == 1 for parts in pool.parts.cores])
+        & (pool.words.sizes <= 5)
+        & ~pool.holds_any(UNIT_WORDS)
+    )
     distinctive = plain & (pool.name_weight > 0.5)
     bodies = distinctive & pool.public
     brands = distinctive & ~pool.institutional & (pool.words.sizes <= 2) & (pool.countries.sizes == 0)
     kinds = frozenset().union(*KINDS.values())
-    everyday = (pool.rarity < 0.7) & (pool.words.frequencies > 5) & (pool.is_place + pool.is_number == 0)
+    everyday = (
+        (pool.words.rarity < 0.7) & (pool.words.frequencies > 5) & (pool.words.is_place + pool.words.is_number == 0)
+    )
     topics = [
         w.title() for w, yes in zip(pool.words.items, everyday, strict=True) if yes and w[0] != MARK and w not in kinds
     ]

@@ -62,7 +62,7 @@ def _search(pool: Pool) -> Found:
     yield from _by_key(pool.anchors.matrix, pool.anchors.matrix, names, _PARTNERS_BY_ANCHOR)
     slips = Bag([deletions(text) if 3 < len(text) <= _SHORT_NAME else () for text in pool.core_letters]).matrix
     yield from _by_key(slips, slips, names, _PARTNERS_BY_WORD)
-    rare_words = pool.words.matrix @ diags_array((pool.brand > 0.6).astype(float))
+    rare_words = pool.words.matrix @ diags_array((pool.words.brand > 0.6).astype(float))
     yield from _by_key(rare_words, rare_words, names, _PARTNERS_BY_WORD)
     yield from _by_key(pool.aliases.matrix, pool.aliases.matrix, names, _PARTNERS_BY_ALIAS)
     acronyms = pool.acronyms

@@ -40,7 +40,7 @@ def slip_in_first_letter(pairs: Pairs) -> np.ndarray:
 
 
 def slip_between_real_words(pairs: Pairs) -> np.ndarray:
-    return (pairs.slips == 1) * pairs.each_has_own(pairs.pool.is_attested)
+    return (pairs.slips == 1) * pairs.each_has_own(pairs.pool.words.is_attested)
 
 
 def core_similarity(pairs: Pairs) -> np.ndarray:
@@ -75,26 +75,26 @@ def core_ends_other(pairs: Pairs) -> np.ndarray:
 
 
 def short_name_covered(pairs: Pairs) -> np.ndarray:
-    return pairs.shared @ pairs.pool.weight / np.maximum(pairs.pool.name_weight[pairs.short], 1e-9)
+    return pairs.shared @ pairs.pool.words.weight / np.maximum(pairs.pool.name_weight[pairs.short], 1e-9)
 
 
 def long_name_covered(pairs: Pairs) -> np.ndarray:
-    return pairs.shared @ pairs.pool.weight / np.maximum(pairs.pool.name_weight[pairs.long], 1e-9)
+    return pairs.shared @ pairs.pool.words.weight / np.maximum(pairs.pool.name_weight[pairs.long], 1e-9)
 
 
 def shared_weight(pairs: Pairs) -> np.ndarray:
-    return np.log1p(pairs.shared @ pairs.pool.weight)
+    return np.log1p(pairs.shared @ pairs.pool.words.weight)
 
 
 def same_rare_first_word(pairs: Pairs) -> np.ndarray:
     first_words = pairs.pool.first_words
-    return first_words[pairs.short].multiply(first_words[pairs.long]) @ pairs.pool.brand
+    return first_words[pairs.short].multiply(first_words[pairs.long]) @ pairs.pool.words.brand
 
 
 def rare_first_word_missing(pairs: Pairs) -> np.ndarray:
     first_words = pairs.pool.first_words
     missing = pairs.only_short.multiply(first_words[pairs.short]) + pairs.only_long.multiply(first_words[pairs.long])
-    return missing @ pairs.pool.weight
+    return missing @ pairs.pool.words.weight
 
 
 def contained(pairs: Pairs) -> np.ndarray:
@@ -102,15 +102,15 @@ def contained(pairs: Pairs) -> np.ndarray:
 
 
 def different_rare_words(pairs: Pairs) -> np.ndarray:
-    return pairs.each_has_own(pairs.pool.pool_rarity)
+    return pairs.each_has_own(pairs.pool.words.pool_rarity)
 
 
 def different_short_words(pairs: Pairs) -> np.ndarray:
-    return pairs.each_has_own(pairs.pool.is_short * pairs.pool.weight)
+    return pairs.each_has_own(pairs.pool.words.is_short * pairs.pool.words.weight)
 
 
 def different_numbers(pairs: Pairs) -> np.ndarray:
-    return pairs.each_has_own(pairs.pool.is_number)
+    return pairs.each_has_own(pairs.pool.words.is_number)
 
 
 def word_pair_overlap(pairs: Pairs) -> np.ndarray:
@@ -122,20 +122,20 @@ def substring(pairs: Pairs) -> np.ndarray:
 
 
 def shared_segment(pairs: Pairs) -> np.ndarray:
-    return np.log1p(row_max(pairs.shared_segments, pairs.pool.segment_words @ pairs.pool.weight))
+    return np.log1p(row_max(pairs.shared_segments, pairs.pool.parts.segment_words @ pairs.pool.words.weight))
 
 
 def short_name_is_segment(pairs: Pairs) -> np.ndarray:
-    sizes = pairs.pool.segment_words.sum(axis=1)
+    sizes = pairs.pool.parts.segment_words.sum(axis=1)
     return row_max(pairs.shared_segments, sizes) >= pairs.pool.words.sizes[pairs.short]
 
 
 def short_name_unmatched(pairs: Pairs) -> np.ndarray:
-    return pairs.own_short @ pairs.pool.weight / np.maximum(pairs.pool.name_weight[pairs.short], 1e-9)
+    return pairs.own_short @ pairs.pool.words.weight / np.maximum(pairs.pool.name_weight[pairs.short], 1e-9)
 
 
 def long_name_unmatched(pairs: Pairs) -> np.ndarray:
-    return pairs.own_long @ pairs.pool.weight / np.maximum(pairs.pool.name_weight[pairs.long], 1e-9)
+    return pairs.own_long @ pairs.pool.words.weight / np.maximum(pairs.pool.name_weight[pairs.long], 1e-9)
 
 
 def shared_words(pairs: Pairs) -> np.ndarray:
@@ -169,9 +169,9 @@ def one_country(pairs: Pairs) -> np.ndarray:
 
 def name_goes_on(pairs: Pairs) -> np.ndarray:
     """The "Sleep Council for Children" is seldom the "Sleep Council", unlike the "Sleep Council, Harwick"."""
-    pool = pairs.pool
-    shared_head = pairs.shared.multiply(pool.continued[pairs.long] - pool.continued[pairs.short]).maximum(0)
-    return (shared_head.sum(axis=1) > 0) & (pairs.own_long.multiply(pool.continuations[pairs.long]).sum(axis=1) > 0)
+    parts = pairs.pool.parts
+    shared_head = pairs.shared.multiply(parts.continued[pairs.long] - parts.continued[pairs.short]).maximum(0)
+    return (shared_head.sum(axis=1) > 0) & (pairs.own_long.multiply(parts.continuations[pairs.long]).sum(axis=1) > 0)
 
 
 def either_is_public(pairs: Pairs) -> np.ndarray:
@@ -179,12 +179,12 @@ def either_is_public(pairs: Pairs) -> np.ndarray:
 
 
 def different_places(pairs: Pairs) -> np.ndarray:
-    return pairs.each_has_own(pairs.pool.is_place)
+    return pairs.each_has_own(pairs.pool.words.is_place)
 
 
 def common_name_located_once(pairs: Pairs) -> np.ndarray:
     """A place is all that tells one ministry of health from another, while a brand is the same everywhere."""
-    return pairs.either_has_own(np.maximum(pairs.pool.is_place, pairs.pool.is_country)) * (1 - pairs.brand)
+    return pairs.either_has_own(pairs.pool.words.is_location) * (1 - pairs.brand)
 
 
 def usual_country(pairs: Pairs) -> np.ndarray:
@@ -216,31 +216,31 @@ def different_universities(pairs: Pairs) -> np.ndarray:
 
 
 def shared_anchor(pairs: Pairs) -> np.ndarray:
-    return row_max(pairs.shared_anchors, np.minimum(pairs.pool.anchor_words @ pairs.pool.weight, 1))
+    return row_max(pairs.shared_anchors, np.minimum(pairs.pool.anchors.words @ pairs.pool.words.weight, 1))
 
 
 def shared_frequent_anchor(pairs: Pairs) -> np.ndarray:
-    return row_max(pairs.shared_anchors, pairs.pool.anchor_prominence)
+    return row_max(pairs.shared_anchors, pairs.pool.anchors.prominence)
 
 
 def shared_anchor_with_acronym(pairs: Pairs) -> np.ndarray:
-    return row_max(pairs.shared_anchors, pairs.pool.anchor_is_defined)
+    return row_max(pairs.shared_anchors, pairs.pool.anchors.is_defined)
 
 
 def shared_organisation(pairs: Pairs) -> np.ndarray:
-    return row_max(pairs.shared_named, pairs.pool.anchor_prominence)
+    return row_max(pairs.shared_named, pairs.pool.anchors.prominence)
 
 
 def organisation_only_in_short(pairs: Pairs) -> np.ndarray:
-    return row_max(pairs.pool.named[pairs.short] - pairs.shared_named, pairs.pool.anchor_prominence)
+    return row_max(pairs.pool.anchors.named[pairs.short] - pairs.shared_named, pairs.pool.anchors.prominence)
 
 
 def organisation_only_in_long(pairs: Pairs) -> np.ndarray:
-    return row_max(pairs.pool.named[pairs.long] - pairs.shared_named, pairs.pool.anchor_prominence)
+    return row_max(pairs.pool.anchors.named[pairs.long] - pairs.shared_named, pairs.pool.anchors.prominence)
 
 
 def unrelated_organisation(pairs: Pairs) -> np.ndarray:
-    return row_max(pairs.foreign(pairs.pool.named), pairs.pool.anchor_prominence)
+    return row_max(pairs.foreign(pairs.pool.anchors.named), pairs.pool.anchors.prominence)
 
 
 # Acronyms.

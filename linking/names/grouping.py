@@ -113,7 +113,7 @@ def _home_countries(pool: Pool, types: Sequence[str]) -> list[frozenset[str]]:
 def _rivals(pool: Pool, left: Indices, right: Indices) -> Indices:
     """Pairs that a vaguer name, such as "Northern Society", must not bring together. One row for each."""
     society = pool.holds_any(KINDS["society"])
-    regional = pool.institutional & (pool.segments.sizes == 1)
+    regional = pool.institutional & (pool.parts.segments.sizes == 1)
     found = [np.empty((0, 2), dtype=np.intp)]
     for chosen, differ in ((society, different_subjects), (regional, different_regions)):
         for pairs in batches(pool, *np.array([left, right])[:, chosen[left] & chosen[right]]):

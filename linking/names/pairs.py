@@ -52,14 +52,14 @@ class Pairs:
     def one_slip(self) -> np.ndarray:
         """At most one typing slip apart, unless that swaps one acronym, number, country or place for another."""
         pool = self.pool
-        swapped = sum(map(self.each_has_own, [pool.is_country, pool.is_place, pool.is_number]))
-        return (self.slips <= 1) & (swapped + self.letter_replaced * self.each_has_own(pool.is_short) == 0)
+        swapped = sum(map(self.each_has_own, [pool.words.is_country, pool.words.is_place, pool.words.is_number]))
+        return (self.slips <= 1) & (swapped + self.letter_replaced * self.each_has_own(pool.words.is_short) == 0)
 
     def foreign(self, anchors: csr_array) -> csr_array:
         """Those of either name's `anchors` that have nothing to do with the shared words."""
         held = anchors[self.short] + anchors[self.long]
         rows, columns = held.nonzero()
-        held.data[:] = self.shared[rows].multiply(self.pool.anchor_companions[columns]).sum(axis=1) == 0
+        held.data[:] = self.shared[rows].multiply(self.pool.anchors.companions[columns]).sum(axis=1) == 0
         held.eliminate_zeros()
         return held
 
@@ -86,11 +86,11 @@ class Pairs:
 
     @cached_property
     def shared_segments(self) -> csr_array:
-        return self.pool.segments.shared(self.short, self.long)
+        return self.pool.parts.segments.shared(self.short, self.long)
 
     @cached_property
     def shared_named(self) -> csr_array:
-        return self.pool.named[self.short].multiply(self.pool.named[self.long])
+        return self.pool.anchors.named[self.short].multiply(self.pool.anchors.named[self.long])
 
     @cached_property
     def contained(self) -> np.ndarray:
@@ -107,13 +107,13 @@ class Pairs:
     @cached_property
     def brand(self) -> Values:
         """The rarity of the rarest shared word that is not a place."""
-        return row_max(self.shared, self.pool.brand)
+        return row_max(self.shared, self.pool.words.brand)
 
     @cached_property
     def usual_country(self) -> Values:
         """How usual the countries named are for the anchors that the names share, from 0 to 1."""
         countries = self.pool.countries.matrix
-        shares = (self.shared_anchors @ self.pool.anchor_countries).multiply(
+        shares = (self.shared_anchors @ self.pool.anchors.countries).multiply(
             countries[self.short] + countries[self.long]
         )
         return np.minimum(shares.sum(axis=1) / np.maximum(np.diff(self.shared_anchors.indptr), 1), 1)
@@ -124,7 +124,7 @@ class Pairs:
 
     @cached_property
     def listed_others(self) -> csr_array:
-        return self.foreign(self.pool.listed_anchors)
+        return self.foreign(self.pool.parts.listed_anchors)
 
     def each_has_own(self, values: Values) -> Values:
         """The lesser of the two names' greatest values among the words that the other lacks."""

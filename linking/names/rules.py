@@ -37,7 +37,7 @@ def _country_in_doubt(pairs: Pairs) -> np.ndarray:
 
 def _only_common_words(pairs: Pairs) -> np.ndarray:
     """Every country and province has a "Ministry of Health", so sharing those words alone proves nothing."""
-    located = features.same_country(pairs) | (pairs.shared @ pairs.pool.is_place > 0)
+    located = features.same_country(pairs) | (pairs.shared @ pairs.pool.words.is_place > 0)
     return (
         (pairs.brand < 0.25)
         & ~(_proper(pairs) | located | features.same_words(pairs) | features.acronym(pairs))
@@ -48,7 +48,10 @@ def _only_common_words(pairs: Pairs) -> np.ndarray:
 def _second_organisation(pairs: Pairs) -> np.ndarray:
     """One name also holds a well-known proper name. Less fame will do when punctuation sets it apart."""
     pool = pairs.pool
-    fame = np.maximum(row_max(pool.anchor_words, pool.brand) > 0.5, pool.anchor_is_defined) * pool.anchor_prominence
+    fame = (
+        np.maximum(row_max(pool.anchors.words, pool.words.brand) > 0.5, pool.anchors.is_defined)
+        * pool.anchors.prominence
+    )
     return (row_max(pairs.listed_others, fame) >= 0.5) | (row_max(pairs.other_anchors, fame) >= 0.7)
 
 
@@ -60,9 +63,9 @@ def _joint_name(pairs: Pairs) -> np.ndarray:
     pool = pairs.pool
     found = np.zeros(len(pairs), dtype=bool)
     for joint, other in ((pairs.short, pairs.long), (pairs.long, pairs.short)):
-        for row in np.flatnonzero(np.isin(joint, list(pool.partners)) & ~pool.institutional[other]):
+        for row in np.flatnonzero(np.isin(joint, list(pool.parts.partners)) & ~pool.institutional[other]):
             letters = pool.core_letters[other[row]]
-            found[row] |= any(all(word not in letters for word in part) for part in pool.partners[joint[row]])
+            found[row] |= any(all(word not in letters for word in part) for part in pool.parts.partners[joint[row]])
     return found & ~features.acronym(pairs)
 
 
@@ -72,10 +75,10 @@ def different_subjects(pairs: Pairs) -> np.ndarray:
     # Except in a society's, a long name's extra words are mostly a unit, an address or a translation.
     wordy = (pool.words.sizes > _LONGEST_PLAIN_NAME) & ~pool.holds_any(KINDS["society"])
     unit = pool.holds_any(UNIT_WORDS) | wordy
-    identifying = pool.weight * (1 - np.maximum(pool.is_kind, np.maximum(pool.is_place, pool.is_country)))
+    identifying = pool.words.weight * (1 - np.maximum(pool.words.is_kind, pool.words.is_location))
     # "Northern Society" may be short for either society, while "Tolliver Trust" is the parent of its programmes.
     vague = pool.anchors.per_item(lambda anchor: anchor.rpartition(" ")[2] in KINDS["society"] or " " not in anchor)
-    parent = row_max(pairs.shared_anchors, np.maximum(1 - vague, pool.anchor_is_defined)) > 0
+    parent = row_max(pairs.shared_anchors, np.maximum(1 - vague, pool.anchors.is_defined)) > 0
     parent |= features.shared_frequent_anchor(pairs) >= 0.7
     found = (
         pool.institutional[pairs.short]
@@ -105,7 +108,7 @@ def _listed_with_another(pairs: Pairs) -> np.ndarray:
 
 def _second_body(pairs: Pairs) -> np.ndarray:
     """One name lists a further institution, most of whose words the other lacks."""
-    bodies, found = pairs.pool.listed_bodies, np.zeros(len(pairs), dtype=bool)
+    bodies, found = pairs.pool.parts.listed_bodies, np.zeros(len(pairs), dtype=bool)
     for joint, other in ((pairs.short, pairs.long), (pairs.long, pairs.short)):
         for row in np.flatnonzero(np.isin(joint, list(bodies))).tolist():
             core = pairs.pool.cores[other[row]]
@@ -122,14 +125,14 @@ def _chance_word(pairs: Pairs) -> np.ndarray:
 
 def _rare_word_each(pairs: Pairs) -> np.ndarray:
     """Each name has a rare word of its own, and they share no well-known name: "Ana Zorvex" and "Ana Quillon"."""
-    own = np.minimum(row_max(pairs.own_short, pairs.pool.brand), row_max(pairs.own_long, pairs.pool.brand))
+    own = np.minimum(row_max(pairs.own_short, pairs.pool.words.brand), row_max(pairs.own_long, pairs.pool.words.brand))
     return (own > 0.6) & (features.shared_frequent_anchor(pairs) < 0.5) & (features.core_similarity(pairs) < 0.8)
 
 
 def _two_brands(pairs: Pairs) -> np.ndarray:
     """A short name adds a rare word that is a name by itself, and is no habitual half of this one: "Acme Zenith"."""
     pool = pairs.pool
-    brands = (pool.anchor_words.sum(axis=1) == 1) * (pool.anchor_words @ pool.brand)
+    brands = (pool.anchors.words.sum(axis=1) == 1) * (pool.anchors.words @ pool.words.brand)
     return (row_max(pairs.other_anchors, brands) > 0.8) & (pool.words.sizes[pairs.long] <= 3) & pairs.contained
 
 
@@ -139,11 +142,11 @@ def different_regions(pairs: Pairs) -> np.ndarray:
     A place after a comma is an address, of which one body may have several.
     """
     pool = pairs.pool
-    plain = pool.institutional & (pool.segments.sizes == 1)
-    located = (pool.is_place + pool.is_country > 0).astype(float)
-    telling = np.maximum(located, pool.brand)  # A rare word may be a place that the registry lacks.
+    plain = pool.institutional & (pool.parts.segments.sizes == 1)
+    located = pool.words.is_location
+    telling = np.maximum(located, pool.words.brand)  # A rare word may be a place that the registry lacks.
     each = np.minimum(row_max(pairs.own_short, telling), row_max(pairs.own_long, telling)) > 0.6
-    apart = each & (pairs.either_has_own(pool.is_place) > 0) & (pairs.shared @ located == 0) & (pairs.brand < 0.4)
+    apart = each & (pairs.either_has_own(pool.words.is_place) > 0) & (pairs.shared @ located == 0) & (pairs.brand < 0.4)
     return apart & plain[pairs.short] & plain[pairs.long]
 
 
@@ -168,8 +171,8 @@ def apply_rules(pairs: Pairs, probabilities: Values) -> Values:
         | different_regions(some)
         | _chance_word(some)
         | _rare_word_each(some)
-        | _differ_only_in(some, pool.is_number)
-        | (_differ_only_in(some, pool.is_kind) & features.different_kinds(some))
+        | _differ_only_in(some, pool.words.is_number)
+        | (_differ_only_in(some, pool.words.is_kind) & features.different_kinds(some))
     )
     result[likely[separated]] = _DOUBTFUL
     mistyped = (

@@ -21,7 +21,7 @@ _MOST_JOINERS = 8
 
 def _listed(pool: "Pool", name: int) -> set[tuple[int, int]]:
     """The pairs of well-known organisations that stand on either side of a slash, a dash or an "and"."""
-    own = pool.named.indices[pool.named.indptr[name] : pool.named.indptr[name + 1]].tolist()
+    own = pool.anchors.named.indices[pool.anchors.named.indptr[name] : pool.anchors.named.indptr[name + 1]].tolist()
     text, found = _BRACKETS.sub(" ", pool.names[name]), set()
     for joiner in list(_JOINER.finditer(text))[:_MOST_JOINERS]:
         before, after = (f" {' '.join(pool.core_of(side))} " for side in (text[: joiner.start()], text[joiner.end() :]))
@@ -35,7 +35,7 @@ def _listed(pool: "Pool", name: int) -> set[tuple[int, int]]:
 
 
 def joint(pool: "Pool") -> NDArray[np.bool_]:
-    named, found = pool.named, np.zeros(len(pool), dtype=bool)
+    named, found = pool.anchors.named, np.zeros(len(pool), dtype=bool)
     listed = {name: _listed(pool, name) for name in np.flatnonzero(np.diff(named.indptr) > 1).tolist()}
     # A parent and its unit are also written together without a joiner: "Dream Institute of the Sleep Council".
     kin = Counter(
@@ -47,7 +47,7 @@ def joint(pool: "Pool") -> NDArray[np.bool_]:
     listings = Counter(pair for pairs in listed.values() for pair in pairs)
     for name, pairs in listed.items():
         found[name] = any(2 * kin[pair] < listings[pair] + 2 and not _companions(pool, *pair) for pair in pairs)
-    for name, parts in pool.partners.items():
+    for name, parts in pool.parts.partners.items():
         plain = not pool.institutional[name] and all(len(part) <= 3 for part in parts)
         famous = named.indptr[name + 1] - named.indptr[name] == 1
         found[name] |= plain and famous and all(a.isdisjoint(b) for a, b in pairwise(parts))
@@ -55,7 +55,7 @@ def joint(pool: "Pool") -> NDArray[np.bool_]:
 
 
 def _companions(pool: "Pool", a: int, b: int) -> bool:
-    usual, words = pool.anchor_companions, pool.anchor_words
+    usual, words = pool.anchors.companions, pool.anchors.words
     return any(
         set(usual.indices[usual.indptr[x] : usual.indptr[x + 1]])
         >= set(words.indices[words.indptr[y] : words.indptr[y + 1]])

@@ -30,32 +30,32 @@ def _share(pool: Pool, counts: np.ndarray) -> Values:
 
 
 def rarity(pool: Pool) -> np.ndarray:
-    return pool.weight
+    return pool.words.weight
 
 
 def brand(pool: Pool) -> np.ndarray:
-    return pool.brand
+    return pool.words.brand
 
 
 def rarity_in_pool(pool: Pool) -> np.ndarray:
-    return pool.pool_rarity**2
+    return pool.words.pool_rarity**2
 
 
 def rare_but_repeated(pool: Pool) -> np.ndarray:
-    return pool.brand * _scaled(pool.words.frequencies - 1)
+    return pool.words.brand * _scaled(pool.words.frequencies - 1)
 
 
 def stands_alone(pool: Pool) -> np.ndarray:
-    return _scaled(5 * pool.words.matrix[pool.words.sizes == 1].sum(axis=0)) * pool.brand
+    return _scaled(5 * pool.words.matrix[pool.words.sizes == 1].sum(axis=0)) * pool.words.brand
 
 
 def opens_names(pool: Pool) -> np.ndarray:
-    return _share(pool, pool.first_words.sum(axis=0)) * pool.brand
+    return _share(pool, pool.first_words.sum(axis=0)) * pool.words.brand
 
 
 def leads_names(pool: Pool) -> np.ndarray:
     """How often no other word of a name is both rarer and well used."""
-    standing = pool.brand * (1 + _scaled(pool.words.frequencies))
+    standing = pool.words.brand * (1 + _scaled(pool.words.frequencies))
     held = pool.words.matrix.tocoo()
     leading = held.col[standing[held.col] >= row_max(pool.words.matrix, standing)[held.row]]
     return _share(pool, np.bincount(leading, minlength=len(standing)))
@@ -64,18 +64,20 @@ def leads_names(pool: Pool) -> np.ndarray:
 def cohesion(pool: Pool) -> np.ndarray:
     """How alike the names that hold a word are. A first name's or a trade's have little else in common."""
     vectors = (
-        diags_array(1 / np.sqrt(np.maximum(pool.name_weight, 1e-9))) @ pool.words.matrix @ diags_array(pool.rarity)
+        diags_array(1 / np.sqrt(np.maximum(pool.name_weight, 1e-9)))
+        @ pool.words.matrix
+        @ diags_array(pool.words.rarity)
     )
     sums, holders = pool.words.matrix.T @ vectors, pool.words.frequencies
     return np.maximum(sums.multiply(sums).sum(axis=1) - holders, 0) / np.maximum(holders * (holders - 1), 1)
 
 
 def place(pool: Pool) -> np.ndarray:
-    return pool.is_place
+    return pool.words.is_place
 
 
 def number(pool: Pool) -> np.ndarray:
-    return pool.is_number
+    return pool.words.is_number
 
 
 def trade(pool: Pool) -> np.ndarray:
@@ -104,9 +106,7 @@ def official(pool: Pool) -> np.ndarray:
 
 def subject(pool: Pool) -> np.ndarray:
     """An everyday word that is no kind of body, such as "heart"."""
-    return (
-        (pool.rarity < 0.7) * pool.rarity * (1 - np.maximum(pool.is_kind, np.maximum(pool.is_place, pool.is_country)))
-    )
+    return (pool.words.rarity < 0.7) * pool.words.rarity * (1 - np.maximum(pool.words.is_kind, pool.words.is_location))
 
 
 WORD_TRAITS: tuple[Trait, ...] = (
@@ -137,7 +137,7 @@ def weight(pool: Pool) -> np.ndarray:
 
 
 def segments(pool: Pool) -> np.ndarray:
-    return np.log(np.maximum(pool.segments.sizes, 1)) / 2
+    return np.log(np.maximum(pool.parts.segments.sizes, 1)) / 2
 
 
 def company(pool: Pool) -> np.ndarray:
@@ -162,7 +162,7 @@ def joint(pool: Pool) -> np.ndarray:
 
 
 def slashed(pool: Pool) -> np.ndarray:
-    return pool.slashed
+    return pool.parts.slashed
 
 
 NAME_TRAITS: tuple[Trait, ...] = (weight, segments, company, institution, award, quoted, joint, slashed)
