@@ -13,7 +13,7 @@ from analysis.queries.tie_counts import ENDINGS, TieCounts, TieReader, predicted
 from analysis.queries.ties import AT_ONCE, Publication, Ties, publication
 from analysis.queries.unknowns import EXCLUDED, NO_STATEMENT, NOT_CODED, OPTIONAL, Unknowns
 from analysis.stats.counting import Ids
-from analysis.stats.frame import Column, Frame
+from analysis.stats.frame import Column, Counts, Frame
 from analysis.stats.variables import LONGEST_NAME, Value, one_line, typed
 from curation.formats.layouts import ARTICLE_FIELDS, AUTHOR_FIELDS
 from curation.models import Article, Author, Question
@@ -152,10 +152,10 @@ class ArticleTable(Frame):
         columns = dict(counts.columns("in the article"))
         if definition.subjects != TieDefinition.Subjects.STUDIES:
             authors = partial(counts.distinct, lambda ties: np.where(ties.of_authors, ties.author, -1))
-            columns[TIED_AUTHORS] = Column(f"Authors with a tie that meets “{definition.name}”", authors)
+            columns[TIED_AUTHORS] = Counts(f"Authors with a tie that meets “{definition.name}”", authors)
         if definition.types:
             meaning = f"Ties in {definition.key} whose organisation's type was predicted, and set by nobody"
-            columns[PREDICTED] = Column(meaning, partial(counts.distinct, predicted_ties))
+            columns[PREDICTED] = Counts(meaning, partial(counts.distinct, predicted_ties))
         name = self.names.claim(definition.key, DEFINITION_ENDINGS)
         added = {name + ending: column for ending, column in (columns | {WHY: why}).items()}
         self.columns |= added

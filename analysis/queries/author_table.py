@@ -13,7 +13,7 @@ from analysis.queries.article_table import ANALYSED, DEFINITION_ENDINGS, FLOW, A
 from analysis.queries.tie_counts import TieCounts
 from analysis.queries.ties import AT_ONCE, Ties
 from analysis.stats.counting import Ids, distinct_pairs
-from analysis.stats.frame import IS, Column, Frame, Mask
+from analysis.stats.frame import IS, Column, Counts, Frame, Mask
 from analysis.stats.variables import Value, one_line
 from curation.models import Author
 from curation.queries.persons import Persons
@@ -95,6 +95,6 @@ class AuthorTable(Frame):
         counts = TieCounts(self._articles.reader, definition, their_studies if of_studies else own, any_known)
         columns = dict(counts.columns("of the author's studies" if of_studies else "of the author"))
         columns[KNOWN_ARTICLES] = denominator
-        columns[TIED_ARTICLES] = Column("Those with such a tie", partial(counts.distinct, lambda ties: ties.article))
+        columns[TIED_ARTICLES] = Counts("Those with such a tie", partial(counts.distinct, lambda ties: ties.article))
         name = self.names.claim(definition.key, [*DEFINITION_ENDINGS, KNOWN_ARTICLES, TIED_ARTICLES])
         self.columns |= {name + ending: column for ending, column in columns.items()}

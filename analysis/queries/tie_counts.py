@@ -6,13 +6,14 @@ from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from analysis.models import TieDefinition
 from analysis.queries.definitions import meets
 from analysis.queries.families import Counting, Families, has_families
 from analysis.queries.ties import Publication, Ties, read_ties, rolled_up
 from analysis.stats.counting import Ids, distinct_pairs
-from analysis.stats.frame import Column, Mask
+from analysis.stats.frame import Column, Counts, Mask
 from curation.models import Cluster
 from curation.queries.clusters import live_clusters
 
@@ -79,13 +80,13 @@ class TieCounts(NamedTuple):
     # The rows whose counts are known.
     known: Callable[[], Mask]
 
-    def distinct(self, what: Callable[[Ties], Ids], counting: str = "", upper: bool = False) -> list[int | None]:
+    def distinct(self, what: Callable[[Ties], Ids], counting: str = "", upper: bool = False) -> NDArray[np.float64]:
         """For each row, how many different values its ties have. A negative one does not count."""
         ties, known = self.reader.meeting(self.definition, counting, upper), self.known()
         row, position = self.place(ties)
         value = what(ties)[position]
         counts = np.bincount(distinct_pairs(row[value >= 0], value[value >= 0])[0], minlength=len(known))
-        return [count if is_known else None for count, is_known in zip(counts.tolist(), known.tolist(), strict=True)]
+        return np.where(known, counts, np.nan)
 
     def columns(self, whose: str) -> Iterator[tuple[str, Column]]:
         """Each with the ending of its name."""
@@ -93,10 +94,10 @@ class TieCounts(NamedTuple):
         for counting in self.reader.countings:
             endings, organisations = ENDINGS[counting], partial(self.distinct, lambda ties: ties.cluster, counting)
             manner = f"Organisations, counted {Counting(counting).label.lower()}, in the ties {meet}"
-            named = Column(f"{manner}. All unnamed ones count as one.", organisations)
+            named = Counts(f"{manner}. All unnamed ones count as one.", organisations)
             count = organisations if counting else partial(self.distinct, lambda ties: ties.tie)
-            yield endings.lower, named if counting else Column(f"Settled ties {whose} {meet}; blank if unknown", count)
+            yield endings.lower, named if counting else Counts(f"Settled ties {whose} {meet}; blank if unknown", count)
             meaning = f"The upper bound of {self.definition.key}{endings.lower}, from all that either coder gave"
-            yield endings.upper, Column(meaning, partial(count, upper=True))
+            yield endings.upper, Counts(meaning, partial(count, upper=True))
             if not counting:
                 yield endings.organisations, named

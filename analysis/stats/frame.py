@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import isnan
 from typing import NamedTuple
 
 import numpy as np
@@ -70,6 +71,21 @@ class Column:
             return (self._codes >= 0) == (test == KNOWN)
         listed = np.isin(self._codes, [self._position[self.levels[each]] for each in values if each in self.levels])
         return listed if test == IS else ~listed & (self._codes >= 0)
+
+
+class Counts(Column):
+    """Whole numbers that are worked out as an array, with NaN where unknown. Most tests then need no list."""
+
+    def __init__(self, meaning: str, count: Callable[[], NDArray[np.float64]]) -> None:
+        super().__init__(meaning, lambda: [None if isnan(each) else int(each) for each in self.numbers.tolist()])
+        self._count = count
+
+    @cached_property
+    def numbers(self) -> NDArray[np.float64]:
+        return self._count()
+
+    def passes(self, test: str, values: Sequence[str]) -> Mask:
+        return np.isnan(self.numbers) == (test == UNKNOWN) if test in (KNOWN, UNKNOWN) else super().passes(test, values)
 
 
 @dataclass

@@ -72,7 +72,11 @@ def test_the_page_streams_what_the_command_writes(tmp_path, client, curator, wha
     response = client.get(f"/export/{what}.csv")
     coi("export", what, "--out", tmp_path / "out.csv")
     assert b"".join(response.streaming_content) == (tmp_path / "out.csv").read_bytes()
-    stem = f"{what}-provisional" if what in ("relations", "network", "article_table", "author_table") else what
+    stem = (
+        f"{what}-provisional"
+        if what in ("relations", "network", "article_table", "author_table", "product_ties")
+        else what
+    )
     assert response["Content-Disposition"] == f'attachment; filename="{stem}.csv"'
 
 
