@@ -11,7 +11,7 @@ from curation.formats.numbers import decimal_mark, plain_number
 from curation.models import Article, Coding, Question, Relation
 from curation.models.questions import DEFAULT_KEYS
 from curation.queries.settled import settled_answers
-from tests.curation.desk import article, client_of, screen, submit
+from tests.curation.desk import article, client_of, entry, screen, submit
 from tests.curation.loading import ANA, ARTICLES, AUTHORS, BEN, coi, export, load
 from tests.curation.study import status
 from tests.curation.test_send_back import settle
@@ -188,3 +188,14 @@ def test_a_column_of_numbers_in_any_convention(point, group):
 def test_a_number_that_could_be_two():
     with pytest.raises(ValueError, match=r"could be 1\.2 or 1200"):
         plain_number("1.200", decimal_mark(["1.200", "40"], semicolons=True))
+
+
+def test_an_export_of_answers_given_here_loads_as_nothing_new_even_after_a_correction(study, tmp_path, coder):
+    load(tmp_path, ANA)
+    client, tie = client_of(coder), entry("A1", "Zeta", author="p1", answers={"amount": "0.00001"})
+    submit(client, screen(client, article=article("A1").pk), tie, answers={"outcome": "unfavourable", "why": "A\nB"})
+    assert "A\nB" in [row["why"] for row in export(tmp_path, "codings")]
+    assert NOTHING_NEW in coi("load", tmp_path / "exported.csv")
+    submit(client, screen(client, article=article("A1").pk), tie, answers={"outcome": "favourable"})
+    assert "1 left out" in coi("load", tmp_path / "exported.csv")
+    assert answers("A1", "coder") == {"outcome": "favourable"}
