@@ -58,6 +58,15 @@ def test_separators_and_encodings(separator, encoding):
     assert ties(delimited([HEADER, *ROWS], separator, encoding)) == CLEAN
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "macroman"])
+@pytest.mark.parametrize(
+    "name", ["Zorvéx", "Fundación Río", "Halbrück Ärzte", "École Quillon", "Orbis’s", "Orbis – Oslo"]
+)
+def test_lines_that_end_in_cr_alone_do_not_decide_the_encoding(encoding, name):
+    content = delimited([["name"], [name]], encoding=encoding, ending="\r")
+    assert [each.name for each in read_names(Source("names.csv", content))] == [name]
+
+
 @pytest.mark.parametrize("save", [delimited, lambda rows: workbook({"Sheet1": rows})])
 @pytest.mark.parametrize(
     "rows",
