@@ -1,4 +1,4 @@
-"""Index a registry once, store it out of sight, and put it to use whole."""
+"""Index a registry once, store it out of sight, and put it to use whole; or take it out of use."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
@@ -8,12 +8,25 @@ from django.core.files import File
 from curation.actions.recount import fold
 from curation.actions.settle import follow_decisions
 from curation.actions.uploads import GONE, store_upload
-from curation.actions.writing import insert_in_chunks, study_transaction
+from curation.actions.writing import insert_in_chunks, require_role, study_transaction
 from curation.errors import Refused
 from curation.formats.problems import counted
+from curation.formats.tables import Source
 from curation.jobs import Execution, submit
 from curation.jobs.catalogue import FUNCTIONS
-from curation.models import Cluster, Job, Name, Registry, RegistryIndex, RegistryRecord, Upload, UploadedFile, User
+from curation.models import (
+    Cluster,
+    Job,
+    Name,
+    Registry,
+    RegistryIndex,
+    RegistryRecord,
+    Role,
+    Study,
+    Upload,
+    UploadedFile,
+    User,
+)
 from curation.queries.clusters import live_clusters
 
 if TYPE_CHECKING:
@@ -48,15 +61,11 @@ def load_upload(execution: Execution) -> None:
 
 def load_registry(execution: Execution, file_name: str, content: bytes, then_recluster: bool = False) -> None:
     # Slow to import, and the page that starts the job never needs them.
-    from linking.registry.knowledge import BadRegistry
+    from curation.formats.registries import read_registry
     from linking.registry.linker import RegistryLinker
-    from linking.registry.reading import read_registry
 
     execution.progress("Reading the registry", 0)
-    try:
-        knowledge = read_registry(content)
-    except BadRegistry as error:
-        raise Refused(f"{file_name}: {error}") from error
+    knowledge = read_registry(Source(file_name, content))
     if any(len(entity.id) > RegistryRecord.LONGEST_ID for entity in knowledge):
         raise Refused(f"{file_name}: An id is longer than {RegistryRecord.LONGEST_ID} characters.")
 
@@ -72,17 +81,42 @@ def load_registry(execution: Execution, file_name: str, content: bytes, then_rec
     with execution.publishing() as study:
         confirmed = live_clusters().filter(link=Cluster.Link.CONFIRMED).values_list("id", "registry_id")
         before = dict(confirmed)
-        study.registry = registry
-        study.save(update_fields=["registry"])
-        follow_decisions(study, Name.objects.values_list("id", flat=True))
+        _put_to_use(study, registry)
         said = [f"Loaded {counted(len(knowledge), 'record')} of {release}."]
         if moved := sum(before.get(cluster, id) != id for cluster, id in confirmed.all()):
             said.append(f"{counted(moved, 'confirmed link')} moved to a successor.")
         if lost := live_clusters().filter(link=Cluster.Link.WITHDRAWN).count():
             said.append(f"The Registry queue lists {counted(lost, 'link')} to withdrawn records.")
         execution.outcome = " ".join(said)
-        if then_recluster and live_clusters().exists():
-            submit("recluster", FUNCTIONS["recluster"], execution.job.started_by)
+        if then_recluster:
+            _recluster(execution)
+
+
+def start_removal(user: User) -> Job:
+    require_role(user, Role.ADMIN)
+    return submit(KIND, f"{__name__}.remove_registry", user, {"then_recluster": True})
+
+
+def remove_registry(execution: Execution) -> None:
+    """Decisions about links stay, and hold again once a registry is loaded."""
+    with execution.publishing("The study has no registry to remove.") as study:
+        if study.registry is None:
+            return
+        execution.outcome = f"Removed {study.registry}. Confirmed links return if a registry is loaded again."
+        _put_to_use(study, None)
+        if execution.job.parameters.get("then_recluster"):
+            _recluster(execution)
+
+
+def _put_to_use(study: Study, registry: Registry | None) -> None:
+    study.registry = registry
+    study.save(update_fields=["registry"])
+    follow_decisions(study, Name.objects.values_list("id", flat=True))
+
+
+def _recluster(execution: Execution) -> None:
+    if live_clusters().exists():
+        submit("recluster", FUNCTIONS["recluster"], execution.job.started_by)
 
 
 def _rows(registry: Registry, knowledge: "KnowledgeBase") -> Iterator[tuple[Any, ...]]:

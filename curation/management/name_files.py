@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from curation.errors import Refused
 from curation.formats.output import format_for
-from curation.formats.tables import read_source
 
 if TYPE_CHECKING:
     from linking.registry.linker import RegistryLinker
@@ -21,11 +20,7 @@ def check_out(out: Path, names: Path, registry: Path | None) -> None:
 
 
 def open_registry(path: Path) -> "RegistryLinker":
-    from linking.registry.knowledge import BadRegistry
+    from curation.formats.registries import read_registry
     from linking.registry.linker import RegistryLinker
-    from linking.registry.reading import read_registry
 
-    try:
-        return RegistryLinker(read_registry(read_source(path).content))
-    except BadRegistry as error:
-        raise Refused(f"{path.name}: {error}") from error
+    return RegistryLinker(read_registry(path))

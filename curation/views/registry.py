@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 
 from curation.actions.claims import claim, holder
-from curation.actions.load_registry import start_upload
+from curation.actions.load_registry import start_removal, start_upload
 from curation.errors import Refused
 from curation.models import Cluster, Role, Study
 from curation.queries.clusters import live_clusters
@@ -78,6 +78,8 @@ def search(request: SignedInRequest) -> HttpResponse:
 @needs(Role.ADMIN, "GET", "HEAD", "POST")
 def load_page(request: SignedInRequest) -> HttpResponse:
     problem = ""
+    if "remove" in request.POST:
+        return redirect(start_removal(request.user))
     if request.method == "POST":
         try:
             return redirect(start_upload(request.user, request.FILES.get("file")))

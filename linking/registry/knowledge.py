@@ -7,6 +7,7 @@ from typing import NamedTuple
 EDGE_TYPES = ("parent", "child", "successor", "predecessor", "related")
 STATUSES = ("active", "inactive", "withdrawn")
 CITED = "cited"
+EXPECTED = 'Give ROR\'s data dump (the zip, or the JSON file in it), or a table with the columns "id" and "name".'
 
 
 class BadRegistry(ValueError):

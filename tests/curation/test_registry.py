@@ -145,6 +145,28 @@ def test_a_newer_release_keeps_links_follows_successors_and_flags_the_withdrawn(
     assert (RegistryRecord.objects.count(), RegistryIndex.objects.count()) == (7, 1)
 
 
+def test_a_registry_is_removed_with_all_that_it_gave(study, curator):
+    link(curator, "Pellucarn", "r:6")
+    assert "Removed registry.csv" in coi("registry", "--remove")
+    assert link_of("Pellucarn") == link_of(ZORVANE) == ("", "") and members(AGENCY) == {AGENCY}
+    assert not RegistryRecord.objects.exists() and not RegistryIndex.objects.exists()
+    assert "no registry to remove" in coi("registry", "--remove")
+    with pytest.raises(CommandError, match="Give one of"):
+        coi("registry", "--remove", "--download")
+
+
+def test_an_admin_removes_the_registry_on_its_page(study, tmp_path, curator, admin, run_jobs):
+    link(curator, "Pellucarn", "r:6")
+    assert client_of(curator).post("/load-registry/", {"remove": ""}).status_code == 403
+    client = client_of(admin)
+    first, again = (client.post("/load-registry/", {"remove": ""}).url for _ in range(2))
+    run_jobs()
+    assert first == again and members(AGENCY) == {AGENCY}
+    assert "The study has no registry" in client.get("/load-registry/").text
+    load_registry(tmp_path)
+    assert link_of("Pellucarn") == ("confirmed", "r:6")
+
+
 def test_links_travel_with_the_decisions(study, tmp_path, curator):
     link(curator, "Pellucarn", "r:6")
     link(curator, ZORVANE, "")

@@ -9,7 +9,7 @@ from linking.names.pool import Pool
 from linking.registry import linker as module
 from linking.registry.grouping import regroup, type_probabilities
 from linking.registry.hierarchy import organisation_of
-from linking.registry.knowledge import BadRegistry
+from linking.registry.knowledge import BadRegistry, Entity, KnowledgeBase
 from linking.registry.linker import Candidate, Linked, Mention, RegistryLinker
 from linking.registry.reading import read_registry
 from tests.linking.registries import COMPANY, RECORDS, dump, record
@@ -47,7 +47,7 @@ def test_names_are_linked_or_declined(linker):
 
 
 def test_a_plain_registry_without_popularity_serves():
-    plain = RegistryLinker(read_registry(b"id,name\n1,Zorvex Medical\n2,Aubrac Lung Charity\n"))
+    plain = RegistryLinker(KnowledgeBase([Entity("1", ("Zorvex Medical",)), Entity("2", ("Aubrac Lung Charity",))]))
     links = plain.link([Mention("ZORVEX MEDICAL Ltd", "Paid by Zorvex.", "1"), Mention("Quillon", "", "1")])
     assert [link.id for link in links] == ["1", None]
 

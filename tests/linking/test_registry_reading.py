@@ -4,12 +4,11 @@ import json
 import pytest
 
 from linking.registry import reading
-from linking.registry.knowledge import BadRegistry, Edge, Entity
+from linking.registry.knowledge import BadRegistry, Edge
 from linking.registry.reading import read_registry
-from tests.linking.registries import RECORDS, dump, zipped
+from tests.linking.registries import RECORDS, dump, record, zipped
 
 TEXT = json.dumps(RECORDS)
-TABLE = "id,name,acronyms,popularity,country,parent\na,Zorvéx,ZX; ZVX,12,France,b\nb,Quillon,,,,\na,Zorvex Labs,,,,\n"
 
 
 def test_a_dump_is_read_with_its_release():
@@ -44,53 +43,27 @@ def test_other_packings_give_the_same_records(content):
     assert read_registry(content).entities == read_registry(dump()).entities
 
 
-@pytest.mark.parametrize(
-    "content",
-    [
-        TABLE.encode(),
-        TABLE.encode("cp1252"),
-        TABLE.replace(",", "\t").encode("utf-16"),
-        TABLE.replace(";", "|").replace(",", ";").replace("\n", "\r\n\r\n").encode("utf-8-sig"),
-        ("Our funders\n\n" + TABLE.replace("id,name", " ID ,Name")).encode(),
-        ("[Draft] Our funders\n" + TABLE.replace("parent", "Parents")).encode(),
-        ("PK's funders\n" + TABLE).encode(),
-        TABLE.replace("Quillon", '"Quillon"').replace(",", ", ").encode(),
-    ],
-    ids=range(8),
-)
-def test_a_plain_table(content):
-    assert read_registry(content).entities == [
-        Entity("a", ("Zorvéx", "Zorvex Labs"), ("ZX", "ZVX"), "", 12, "FR", edges=(Edge("parent", "b"),)),
-        Entity("b", ("Quillon",)),
-    ]
-
-
-def test_a_table_as_people_type_it():
-    table = 'id, name, country, children, successors\na, "Zorvex, Inc.", uk, b, c\nb, Quillon, Russia\n'
-    assert read_registry(table.encode()).entities == [
-        Entity("a", ("Zorvex, Inc.",), country="GB", edges=(Edge("child", "b"), Edge("successor", "c"))),
-        Entity("b", ("Quillon",), country="RU", edges=(Edge("parent", "a"),)),
-    ]
+def test_blank_aliases_and_relatives_are_left_out():
+    clean = record("a", "Zorvex")
+    blanks = record("a", "Zorvex", also=[" "], acronym=" ")
+    blanks["relationships"] = [{"type": "parent", "id": " ", "label": "Quillon"}]
+    assert read_registry(dump([blanks])).entities == read_registry(dump([clean])).entities
 
 
 BAD = {
-    "Line 2: it holds bytes that are not text": b"id,name\na,A\0\n",
-    "not a registry": b"",
+    "reads tables too": b"id,name\na,A\n",
+    '"Zorvex" has a blank id': dump([record("", "Zorvex")]),
+    '"Quillon" has a blank id': dump([*RECORDS, record(" ", "Quillon")]),
+    "without an id does not follow": dump([record(None, "Zorvex")]),
+    "record a has a blank name": dump([record("a", " ")]),
     "no records": b"[]",
     "archive is damaged": dump()[:-30],
     "no JSON or CSV": zipped({"notes.txt": "x"}),
     "holds both": zipped({"a.json": TEXT, "b.json": TEXT}),
-    "workbook": zipped({"[Content_Types].xml": "x"}),
     "incomplete at line 1": TEXT[:-30].encode(),
     "not a list of ROR records": b'{"items": 1}',
     "schema 1": b'[{"id": "a", "name": "A", "aliases": [], "status": "active"}]',
     "record a does not follow": b'[{"id": "a", "names": [], "status": "active"}]',
-    "CSV file from ROR": b"id,names.types.ror_display\n",
-    "Line 3: the name is blank": b"id,name\na,A\nb,\n",
-    "Line 2: it has more cells": b"id,name\na,Zorvex, Inc.\n",
-    'popularity "many"': b"id,name,popularity\na,A,many\n",
-    'country "Atlantis"': b"id,name,country\na,A,Atlantis\n",
-    "cannot be read as a table": b'id,name\na,"A\nb,B\n',
 }
 
 
