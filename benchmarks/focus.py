@@ -35,7 +35,7 @@ def discourse(data: Path) -> None:
                 strict=True,
             )
         ]
-        print(f"{name:<22} n {len(right):>6}  accuracy {sum(right) / len(right):.3f}")
+        print(f"{name:<22} n {len(right):>6}  accuracy {sum(right) / len(right):.4f}")
 
 
 def labelled(articles: Iterable[Record], terms: TermList) -> list[tuple[frozenset[str] | None, bool]]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from linking.text.discourse.chain import forward_backward
+from linking.text.discourse.chain import expected_transitions, marginals
 from linking.text.discourse.features import START, cues, encode, tokens
 from linking.text.discourse.model import MODEL_FILE, SECTIONS, TASKS, save
 from linking.text.discourse.outline import sentences
@@ -50,7 +50,8 @@ def fit_field(
             cells = sparse.csr_matrix(
                 ((random.random(len(columns)) > FIELD_DROPOUT) / (1 - FIELD_DROPOUT), columns, starts)
             )
-            called, move_slope = forward_backward((cells @ weights[used]).reshape(*right.shape, states), moves)
+            scores = (cells @ weights[used]).reshape(*right.shape, states)
+            called, move_slope = marginals(scores, moves), expected_transitions(scores, moves)
             np.add.at(move_slope, (right[:-1], right[1:]), -1)
             slope = cells.T @ (called - np.eye(states)[right]).reshape(-1, states)
             squares[used] += (slope**2).mean(axis=1, keepdims=True)

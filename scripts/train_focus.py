@@ -3,20 +3,23 @@
 import json
 import re
 from argparse import ArgumentParser
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
+from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from linking.text.focus.items import LEANINGS_FILE, WORDING, describe, leaning_items
+from linking.text.focus.items import place_items, wording_items
 from linking.text.focus.mentions import find_mentions
 from linking.text.focus.rules import DATA
-from linking.text.focus.terms import ORDINARY_FILE, SHORT, key_of
+from linking.text.focus.terms import ORDINARY_FILE, SHORT
 from linking.text.focus.training import Case, learn, save_cases
+from linking.text.focus.wording import WEIGHTS_FILE, Cues, WordingModel, wording_cues
 from scripts.focus_data import Record, records, term_list
 
 SETS = ("focus/pathogens_mesh", "focus/drugs_mesh")
@@ -25,8 +28,10 @@ FOLDS = 10
 
 class Example(NamedTuple):
     article: int
-    names: tuple[str, ...]
-    items: frozenset[str]
+    keys: tuple[str, ...]
+    part: str
+    places: frozenset[str]
+    cues: Cues
     focus: bool
 
 
@@ -39,37 +44,56 @@ def ordinary_words(articles: Sequence[Record]) -> list[str]:
 def examples_of(articles: Sequence[Record]) -> list[Example]:
     terms, examples = term_list(articles), []
     for at, article in enumerate(articles):
-        title, abstract = article["title"], article["abstract"]
+        text = article["title"], article["abstract"]
         truth = {entity["id"]: bool(entity["focus"]) for entity in article["entities"]}
-        for found in describe(title, abstract, find_mentions(title, abstract, terms)):
-            if found.id in truth:
-                examples.append(Example(at, tuple(terms.names[found.id]), found.items, truth[found.id]))
+        if mentions := find_mentions(*text, terms):
+            for id_, places, cues in zip(
+                mentions, place_items(*text, mentions), wording_cues(*text, mentions), strict=True
+            ):
+                if id_ in truth:
+                    examples.append(
+                        Example(at, tuple(terms.keys[id_]), mentions[id_][0].part, places, cues, truth[id_])
+                    )
     return examples
 
 
-def leanings_of(examples: Sequence[Example]) -> dict[str, float]:
-    """For each term, one Newton step from what its other items predict, shrunk towards no leaning."""
-    has = np.array([[item in example.items for item in WORDING] for example in examples])
-    table = np.hstack([has, has & has[:, :1]])
-    expected = LogisticRegression(max_iter=500).fit(table, [each.focus for each in examples]).predict_proba(table)[:, 1]
-    by_term = defaultdict(list)
-    for example, chance in zip(examples, expected, strict=True):
-        by_term[example.names].append((example.focus - chance, chance * (1 - chance)))
-    leanings = {}
-    for names, own in by_term.items():
-        surprise, variance = np.sum(own, axis=0)
-        if leaning_items(names[:1], {key_of(names[0]): (leaning := round(float(surprise / (variance + 1)), 2))}):
-            leanings |= {key: leaning for key in map(key_of, names) if len(key) > 3}
-    return leanings
+def fit_wording(examples: Sequence[Example]) -> WordingModel:
+    """Fitted beside the strongest items, so that it holds only what they do not."""
+    rows = [
+        each.cues
+        | {f"name {each.keys[0]}": 1.2, f"item {each.part}": 3}
+        | {f"item {each.part} {item}": 1 for item in each.places & {"first", "twice"}}
+        for each in examples
+    ]
+    columns = DictVectorizer(dtype=np.float32)
+    fitted = LogisticRegression(C=0.5, max_iter=500).fit(columns.fit_transform(rows), [each.focus for each in examples])
+    weights = dict(zip(columns.feature_names_, fitted.coef_[0].tolist(), strict=True))
+    cues = {cue: round(weights[cue], 2) for each in examples for cue in each.cues if abs(weights[cue]) >= 0.02}
+    names = {
+        key: round(1.2 * weights[f"name {own[0]}"], 2)
+        for own in sorted({each.keys for each in examples})
+        for key in own
+        # An abbreviation can mean something else in another list.
+        if len(key) > 3
+    }
+    model = WordingModel(cues, names, {})
+    for part in ("title", "abstract"):
+        model.centres[part] = round(
+            fmean(model.total(each.cues, each.keys) for each in examples if each.part == part), 2
+        )
+    return model
+
+
+def case_of(example: Example, model: WordingModel) -> Case:
+    return example.places | wording_items(model.score(example.cues, example.keys, example.part)), example.focus
 
 
 def cases_of(examples: Sequence[Example]) -> Counter[Case]:
-    """An example's leaning comes from other articles, as a new article's will."""
+    """An example's wording is scored by a model that never saw its article, as a new article's will be."""
     cases: Counter[Case] = Counter()
     for fold in range(FOLDS):
-        leanings = leanings_of([each for each in examples if each.article % FOLDS != fold])
-        own = (each for each in examples if each.article % FOLDS == fold)
-        cases.update((each.items | leaning_items(each.names, leanings), each.focus) for each in own)
+        model = fit_wording([each for each in examples if each.article % FOLDS != fold])
+        cases.update(case_of(each, model) for each in examples if each.article % FOLDS == fold)
     return cases
 
 
@@ -79,7 +103,9 @@ def main() -> None:
     sets = [records(parser.parse_args().data, name, "train", "dev") for name in SETS]
     ORDINARY_FILE.write_text("\n".join(ordinary_words(list(chain(*sets)))) + "\n", encoding="utf-8")
     examples = [example for articles in sets for example in examples_of(articles)]
-    LEANINGS_FILE.write_text(json.dumps(leanings_of(examples), sort_keys=True, indent=0) + "\n", encoding="utf-8")
+    WEIGHTS_FILE.write_text(
+        json.dumps(fit_wording(examples)._asdict(), sort_keys=True, indent=0) + "\n", encoding="utf-8"
+    )
     cases = cases_of(examples)
     save_cases(cases, DATA / "cases.txt")
     (DATA / "rules.json").write_text(learn(cases).to_json() + "\n", encoding="utf-8")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from linking.text.discourse import LABELS, tag
-from linking.text.discourse.chain import forward_backward
+from linking.text.discourse.chain import expected_transitions, marginals
 from linking.text.discourse.model import shipped
 from linking.text.discourse.outline import sentences
 
@@ -94,6 +94,6 @@ def test_the_chain_matches_a_sum_over_every_labelling(steps):
         chances[range(steps), path] += odds
         for pair in pairwise(path):
             moves[pair] += odds
-    found, expected = forward_backward(scores[:, None], transitions)
+    found, expected = marginals(scores[:, None], transitions), expected_transitions(scores[:, None], transitions)
     assert found[:, 0] == pytest.approx(chances / chances[0].sum())
     assert expected == pytest.approx(moves / chances[0].sum())

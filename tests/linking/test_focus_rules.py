@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from linking.text.focus import RuleSet, TermList, read_terms, retrain
-from linking.text.focus.items import WORDING
+from linking.text.focus.items import ITEMS
 from linking.text.focus.mining import apriori, m1
 from linking.text.focus.training import learn, shipped_cases
 
@@ -125,4 +125,4 @@ def test_retraining_with_next_to_nothing():
     assert retrain([]) == RuleSet.shipped()
     rules = retrain([(frozenset({"rival", "no longer an item"}), False)])
     assert (rules.held_out.n, rules.held_out.f) == (1, None)
-    assert {item for rule in rules.rules for item in rule.present + rule.absent} <= WORDING.keys()
+    assert {item for rule in rules.rules for item in rule.present + rule.absent} <= ITEMS.keys()

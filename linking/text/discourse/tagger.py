@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from linking.text.discourse.model import LABELS, SECTIONS, shipped
 from linking.text.discourse.outline import sentences
 
@@ -19,7 +17,7 @@ _POSSIBLE = {
 # How many times likelier a section makes the first of its labels.
 _USUAL = 4
 _FIT = {
-    section: np.array([(label in possible) * (_USUAL if label == possible[0] else 1) for label in LABELS])
+    section: [(LABELS.index(label), _USUAL if label == possible[0] else 1) for label in possible]
     for section, possible in _POSSIBLE.items()
 }
 
@@ -40,9 +38,12 @@ def tag(abstract: str, title: str = "") -> list[Sentence]:
     # A lone heading, such as "Conclusion:" or "Background:", marks where a section starts but not where it ends.
     is_structured = len({span.section for span in spans} & set(SECTIONS)) > 1
     tagged, previous = [], ""
-    for span, sections, labels in zip(spans, chances["sections"], chances["labels"], strict=True):
+    for span, likeliest, labels in zip(
+        spans, chances["sections"].argmax(axis=1), chances["labels"].tolist(), strict=True
+    ):
         is_headed = is_structured or span.section != previous or span.section in ("conclusions", "other")
-        section = (is_headed and span.section) or SECTIONS[sections.argmax()]
-        tagged.append(Sentence(span.start, span.end, section, LABELS[(labels * _FIT[section]).argmax()]))
+        section = (is_headed and span.section) or SECTIONS[likeliest]
+        _, label = max((labels[at] * weight, at) for at, weight in _FIT[section])
+        tagged.append(Sentence(span.start, span.end, section, LABELS[label]))
         previous = span.section
     return tagged

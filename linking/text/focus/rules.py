@@ -1,13 +1,13 @@
 """An ordered list of rules, of which the first that fits a term gives the verdict."""
 
 import json
-from collections.abc import Set
+from collections.abc import Callable, Set
 from dataclasses import asdict, dataclass
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from linking.text.focus.items import WORDING
+from linking.text.focus.items import ITEMS
 
 DATA = Path(__file__).parent / "data"
 
@@ -33,9 +33,9 @@ class Rule:
     support: float
     confidence: float
 
-    @property
+    @cached_property
     def text(self) -> str:
-        parts = [WORDING[item][0] for item in self.present] + [WORDING[item][1] for item in self.absent]
+        parts = [ITEMS[item][0] for item in self.present] + [ITEMS[item][1] for item in self.absent]
         text = "; ".join(parts) or "no other rule fits"
         return text[0].upper() + text[1:]
 
@@ -62,7 +62,13 @@ class RuleSet:
         return RuleSet.from_json((DATA / "rules.json").read_text(encoding="utf-8"))
 
     def judge(self, items: Set[str]) -> Verdict:
-        have = frozenset(items)
+        return self._remembered(frozenset(items))
+
+    @cached_property
+    def _remembered(self) -> Callable[[frozenset[str]], Verdict]:
+        return lru_cache(maxsize=1 << 15)(self._first_fitting)
+
+    def _first_fitting(self, have: frozenset[str]) -> Verdict:
         rule = next(rule for rule in self.rules if have.issuperset(rule.present) and have.isdisjoint(rule.absent))
         return Verdict(rule.focus, rule.text, rule.support, rule.confidence)
 

@@ -1,20 +1,20 @@
 """Find a list's terms in a text, however they are cased, hyphenated or made plural.
 
-A name's key is its letters and digits run together, so "IL-2", "IL 2" and "IL2" share one. The keys are kept sorted:
-from each word of the text, further words are added while some key still starts that way.
+A name's key is its letters and digits run together, so "IL-2", "IL 2" and "IL2" share one. From each word of the text,
+further words are added while some name goes on that way. A hit on the key is then checked against the name itself.
 """
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from functools import cache, lru_cache
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
 from anyascii import anyascii
 
-_WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f])*|\d+")
+_WORD = re.compile(r"([^\W\d_]+(?:[\u0300-\u036f]+[^\W\d_]*)*|\d+)")
 _HYPHENS = frozenset("-‐‑‒–−\u00ad")
 _HARMLESS = frozenset("()/'’®™") | _HYPHENS
 _GREEK = dict(zip("αβγδεκω", ("alpha", "beta", "gamma", "delta", "epsilon", "kappa", "omega"), strict=True))
@@ -33,6 +33,9 @@ _ENDINGS = (
     ("h", ("hes", "hs")),
     ("", ("s",)),
 )
+# Keys are filed without the letters in which singular and plural can differ.
+_INFLECTING = "aeimsuy"
+_MOST_ADDED_HYPHENS = 4
 SHORT = 5
 _VERY_COMMON = 100
 ORDINARY_FILE = Path(__file__).parent / "data" / "ordinary.txt"
@@ -44,12 +47,6 @@ class Form(IntEnum):
     LISTED = 0
     INFLECTED = 1
     GENUS_INITIAL = 2
-
-
-class _Spelling(NamedTuple):
-    form: Form
-    id: str
-    name: str
 
 
 class Match(NamedTuple):
@@ -95,6 +92,10 @@ def _ordinary() -> dict[str, int]:
     return {word: rank for rank, word in enumerate(ORDINARY_FILE.read_text(encoding="utf-8").split())}
 
 
+def _is_very_common(word: str) -> bool:
+    return _ordinary().get(word, _VERY_COMMON) < _VERY_COMMON
+
+
 def _is_cased_as(symbol: str, written: str) -> bool:
     if "".join(_WORD.findall(written)) == "".join(_WORD.findall(symbol)):
         return True
@@ -107,7 +108,7 @@ def _is_cased_as(symbol: str, written: str) -> bool:
 
 def _is_plain_word(text: str, start: int, written: str) -> bool:
     """A very common word whose capitals come from its place: "As" opening a sentence, "WAS" in a title in capitals."""
-    if _ordinary().get(written.lower(), _VERY_COMMON) >= _VERY_COMMON:
+    if not _is_very_common(written.lower()):
         return False
     if written.isupper():
         return text[max(0, start - 40) : start + 40].isupper()
@@ -121,19 +122,18 @@ def _inflections(name: str, key: str) -> Iterator[str]:
     elif name[-3:].isalpha() and len(key) > 3:
         ending, others = next(each for each in _ENDINGS if key.endswith(each[0]))
         stem = key.removesuffix(ending)
-        yield from (stem + other for other in others if len(stem + other) > 3)
+        yield from (stem + other for other in others if len(stem + other) > 3 and not _is_very_common(stem + other))
 
 
-def _fits(spelling: _Spelling, written: str) -> bool:
+def _fits(name: str, form: Form, written: str) -> bool:
     """Whether text with the right key is also cased and parted as the name allows."""
-    name = spelling.name
     if written == name:
         return True
-    if spelling.form is Form.GENUS_INITIAL:
+    if form is Form.GENUS_INITIAL:
         if not (written[0].isupper() and written[1] in ". \u00a0" and written[2:].lstrip()[:2].islower()):
             return False
     elif _is_symbol(name):
-        if not _is_cased_as(name + "s" * (spelling.form is Form.INFLECTED), written):
+        if not _is_cased_as(name + "s" * (form is Form.INFLECTED), written):
             return False
     elif name.endswith(" A") and written.endswith(" a"):
         return False
@@ -153,55 +153,75 @@ class TermList:
 
     def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
         self.names: dict[str, list[str]] = {}
-        self._spellings: dict[str, list[_Spelling]] = {}
+        self.keys: dict[str, list[str]] = {}
+        self._filed: dict[str, list[tuple[str, Form, str, str]]] = {}
+        self._openings: set[str] = set()
+        self._meaning = lru_cache(maxsize=1 << 17)(self._look_up)
         for id_, name in dict.fromkeys((id_, " ".join(name.split())) for id_, name in pairs):
+            words = list(map(_fold, _WORD.findall(name)))
             # A lone letter is far more often a P value or a group than phosphorus.
-            if len(key := key_of(name)) < 2:
-                continue
-            self.names.setdefault(id_, []).append(name)
-            self._add(key, _Spelling(Form.LISTED, id_, name))
-            for inflected in _inflections(name, key):
-                self._add(inflected, _Spelling(Form.INFLECTED, id_, name))
-            if genus := _SPECIES.match(name):
-                short = f"{name[0]}.{name[genus.end() :]}"
-                self._add(key_of(short), _Spelling(Form.GENUS_INITIAL, id_, short))
-        self._keys = [*sorted(self._spellings), "\U0010ffff"]
+            if len(words) > 1 or (words and len(words[0]) > 1):
+                self.names.setdefault(id_, []).append(name)
+                self.keys.setdefault(id_, []).append("".join(words))
+                self._add(words, Form.LISTED, id_, name)
+                if genus := _SPECIES.match(name):
+                    self._add([words[0][0], *words[1:]], Form.GENUS_INITIAL, id_, f"{name[0]}.{name[genus.end() :]}")
 
     def __len__(self) -> int:
         return len(self.names)
 
-    def _add(self, key: str, spelling: _Spelling) -> None:
-        self._spellings.setdefault(key, []).append(spelling)
+    def _add(self, words: list[str], form: Form, id_: str, name: str) -> None:
+        *openings, key = accumulate(words)
+        self._openings.update(openings)
+        self._filed.setdefault(key.rstrip(_INFLECTING), []).append((key, form, id_, name))
 
     def matches(self, text: str) -> list[Match]:
         """From left to right, the longest match at each word; none overlap."""
-        words = list(_WORD.finditer(text))
-        folded = [_fold(word[0]) for word in words]
-        keys, found, reached = self._keys, [], 0
+        pieces = _WORD.split(text)
+        folded, gaps, offsets = list(map(_fold, pieces[1::2])), pieces[2::2], list(accumulate(map(len, pieces)))
+        filed, openings, final, found, reached = self._filed, self._openings, len(folded) - 1, [], 0
         for first, key in enumerate(folded):
-            start, longest, last = words[first].start(), None, first
-            if start < reached or text[start - 1 : start].isalnum():
+            start, longest, last, hyphens = offsets[2 * first], None, first, 0
+            if start < reached or (first and not gaps[first - 1]):
                 continue
-            while (nearest := keys[bisect_left(keys, key)]).startswith(key):
-                if nearest == key:
-                    longest = self._match(text, start, words[last].end(), key) or longest
-                last += 1
-                if last == len(words):
+            while True:
+                if key.rstrip(_INFLECTING) in filed and (gaps[last] or last == final):
+                    longest = self._match(text, start, offsets[2 * last + 1]) or longest
+                if key not in openings:
+                    hyphens += 1
+                    if gaps[last] not in _HYPHENS or hyphens > _MOST_ADDED_HYPHENS:
+                        break
+                if last == final:
                     break
+                last += 1
                 key += folded[last]
             if longest:
                 found.append(longest)
                 reached = longest.end
         return found
 
-    def _match(self, text: str, start: int, end: int, key: str) -> Match | None:
-        if text[end : end + 1].isalnum():
+    def _look_up(self, written: str) -> tuple[tuple[str, ...], Form, bool] | None:
+        """The ids that fit in the surest way, that way, and whether the name is a symbol."""
+        key, fitting = key_of(written), []
+        for own, form, id_, name in self._filed.get(key.rstrip(_INFLECTING), ()):
+            if own != key:
+                if form is not Form.LISTED or key not in _inflections(name, own):
+                    continue
+                form = Form.INFLECTED
+            if _fits(name, form, written):
+                fitting.append((form, id_, name))
+        if not fitting:
             return None
+        surest, _, name = min(fitting)
+        return tuple(sorted({id_ for form, id_, _ in fitting if form is surest})), surest, _is_symbol(name)
+
+    def _match(self, text: str, start: int, end: int) -> Match | None:
         written = text[start:end]
-        fitting = [each for each in self._spellings[key] if _fits(each, written)]
-        if not fitting or (_is_symbol(fitting[0].name) and _is_plain_word(text, start, written)):
+        if not (meaning := self._meaning(written)):
             return None
-        form = min(each.form for each in fitting)
+        ids, form, is_symbol = meaning
+        if is_symbol and _is_plain_word(text, start, written):
+            return None
         if text[end : end + 1] == ")" and written.count("(") > written.count(")"):
             end += 1
-        return Match(start, end, tuple(sorted({each.id for each in fitting if each.form is form})), form)
+        return Match(start, end, ids, form)

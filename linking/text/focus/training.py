@@ -10,12 +10,14 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from linking.text.focus.items import WORDING
-from linking.text.focus.mining import Mined, apriori, covering, m1
+from linking.text.focus.items import ITEMS
+from linking.text.focus.mining import Demands, Mined, apriori, covering, m1
 from linking.text.focus.rules import DATA, HeldOut, Rule, RuleSet
 
 Case = tuple[frozenset[str], bool]
 LEAST_SUPPORT = 0.01
+# Without these demands, hundreds of rules add nothing, and broad ones swallow their own exceptions.
+LEAST_NEW, SLACK = 0.005, 0.2
 LEAST_CONFIDENCE = 0.5
 LONGEST_RULE = 3
 # Of a background and a focus case. A missed focus hides a conflict, while a false one costs a coder a key press.
@@ -26,14 +28,14 @@ FOLDS = 5
 
 
 def learn(cases: Counter[Case]) -> RuleSet:
-    items = list(WORDING)
+    items = list(ITEMS)
     patterns = sorted({pattern for pattern, _ in cases}, key=sorted)
     present = np.array([[item in pattern for item in items] for pattern in patterns])
     holds = np.hstack([present, ~present])
     counts = np.array([[cases[pattern, False], cases[pattern, True]] for pattern in patterns])
     weights, total = counts * CLASS_WEIGHTS, cases.total()
     mined = list(apriori(holds, weights, LEAST_SUPPORT * weights.sum(), LEAST_CONFIDENCE, LONGEST_RULE))
-    chosen, default = m1(mined, holds, weights)
+    chosen, default = m1(mined, holds, weights, Demands(LEAST_NEW * weights.sum(), SLACK))
 
     def left_by(rules: list[Mined]) -> NDArray[np.bool_]:
         left = np.ones(len(patterns), bool)
@@ -49,7 +51,7 @@ def learn(cases: Counter[Case]) -> RuleSet:
 
     # Further rules that agree with the default change no verdict, and give a better reason than "no other rule fits".
     left = left_by(chosen)
-    agreeing = (rule for rule in mined if rule.verdict == default)
+    agreeing = (rule for rule in mined if rule.verdict == default and len(rule.conditions) < LONGEST_RULE)
     explained = chosen + [rule for rule, _ in covering(agreeing, holds[left], weights[left])]
     rules = [worded(rule.conditions, rule.verdict, holds[:, rule.conditions].all(axis=1)) for rule in explained]
     return RuleSet((*rules, worded((), default, left)))
@@ -78,7 +80,7 @@ def f_score(truth: Sequence[bool], called: Sequence[bool]) -> float | None:
 
 def retrain(examples: Iterable[tuple[Set[str], bool]]) -> RuleSet:
     """Rules for a study's (items, focus) answers, with their cross-validated score. With none, the shipped rules."""
-    answers = [(frozenset(WORDING.keys() & items), bool(focus)) for items, focus in examples]
+    answers = [(frozenset(ITEMS.keys() & items), bool(focus)) for items, focus in examples]
     if not answers:
         return RuleSet.shipped()
     answers.sort(key=lambda case: (sorted(case[0]), case[1]))
