@@ -83,6 +83,10 @@ class Visitor:
             sys.exit(f"{action} answered {response.status_code}: {response.content!r}")
 
 
+def percentile(values: list[float], share: float) -> float:
+    return sorted(values)[int(share / 100 * (len(values) - 1) + 0.5)]
+
+
 class Timings:
     def __init__(self) -> None:
         self._samples: dict[str, list[tuple[float, int]]] = {}
@@ -105,5 +109,5 @@ class Timings:
         print(f"\n{'':<44} {'n':>4} {'median':>7} {'p95':>6} {'max ms':>7} {'queries':>8}")
         for label, samples in self._samples.items():
             times, queries = sorted(each for each, _ in samples), [each for _, each in samples]
-            p95, span = times[int(0.95 * (len(times) - 1) + 0.5)], f"{min(queries)}-{max(queries)}"
+            p95, span = percentile(times, 95), f"{min(queries)}-{max(queries)}"
             print(f"{label:<44} {len(times):>4} {statistics.median(times):7.0f} {p95:6.0f} {times[-1]:7.0f} {span:>8}")
