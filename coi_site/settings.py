@@ -105,6 +105,7 @@ if _environment.get("DATABASE_URL"):
 else:
     DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "study.sqlite3"}}
 if "sqlite" in str(DATABASES["default"]["ENGINE"]):
+    DATABASES["default"]["ENGINE"] = "curation.sqlite"
     DATABASES["default"]["CONN_MAX_AGE"] = None
     DATABASES["default"]["OPTIONS"] = {
         # A deferred transaction that starts to write fails at once while another writes; an immediate one waits.

@@ -9,9 +9,10 @@ from django.utils import timezone
 from curation.actions.writing import require_role, study_transaction
 from curation.errors import Refused
 from curation.models import Article, Assignment, Coding, Recoding, Role, User
-from curation.queries.assignment import OPEN, in_hand, is_open_to, next_to_code, sees_suggestions
+from curation.prepared import prepared_first
+from curation.queries.assignment import OPEN, assignment_of, in_hand, is_open_to, next_to_code, sees_suggestions
 from curation.queries.recoding import next_to_recode, recodings_of
-from curation.queries.visible import own_codings
+from curation.queries.visible import own_coding
 
 # How long a place is kept for someone who has only looked, and for someone who has started.
 LOOKED_AT = timedelta(hours=1)
@@ -38,20 +39,21 @@ def take_next(user: User) -> Task | None:
     require_role(user, Role.CODER)
     with study_transaction():
         found = next_to_code(user)
-        started = in_hand().filter(coder=user, article_id=found or 0, draft__isnull=False)
-        if (sent_back := next_to_recode(user)) and not started.exists():
-            return _later(user, _article(sent_back))
-        return _hold(user, _article(found)) if found else None
+        if sent_back := next_to_recode(user):
+            started = in_hand().filter(coder=user, article_id=found or 0, draft__isnull=False)
+            if not started.exists():
+                return _later(user, desk_article(sent_back))
+        return _hold(user, desk_article(found)) if found else None
 
 
 def take(user: User, article_id: int) -> Task:
     """An article that the person asked for: to code, to correct, or to code once more after it has closed."""
     require_role(user, Role.CODER)
     with study_transaction():
-        article = _article(article_id)
+        article = desk_article(article_id)
         if is_open_to(user, article_id):
             return _hold(user, article)
-        earlier = own_codings(user).filter(article=article).first()
+        earlier = own_coding(user.pk, article.pk)
         own = Assignment.objects.filter(article=article, coder=user)
         if article.status == OPEN and not earlier and not article.statement:
             raise Refused(f"No statement was found for {article}. An admin must load one before it can be coded.")
@@ -67,8 +69,8 @@ def release(admin: User, assignment_id: int) -> None:
         in_hand().filter(pk=assignment_id).update(held_until=timezone.now())
 
 
-def _article(article_id: int) -> Article:
-    article = Article.at_desk.select_related("batch").filter(pk=article_id).first()
+def desk_article(article_id: int) -> Article:
+    article = prepared_first(lambda pk: Article.at_desk.filter(pk=pk), article_id)
     if article is None:
         raise Refused("There is no such article.")
     return article
@@ -80,11 +82,11 @@ def _later(user: User, article: Article) -> Task:
     if recodings := recodings_of(user, article.pk):
         until = timezone.now() + (STARTED if own.draft else LOOKED_AT)
         Recoding.objects.filter(id__among=[each.pk for each in recodings]).update(holder=user, held_until=until)
-    return Task(article, own, own_codings(user).filter(article=article).first(), False, recodings)
+    return Task(article, own, own_coding(user.pk, article.pk), False, recodings)
 
 
 def _hold(user: User, article: Article) -> Task:
-    own = Assignment.objects.filter(article=article, coder=user).first() or Assignment(article=article, coder=user)
+    own = assignment_of(user, article.pk) or Assignment(article=article, coder=user)
     shown = sees_suggestions(user, article)
     own.assisted |= shown
     own.held_until, own.skip_reason = timezone.now() + (STARTED if own.draft else LOOKED_AT), ""

@@ -5,19 +5,20 @@ from typing import Any
 
 from django.utils import timezone
 
-from curation.actions.assign import STARTED
+from curation.actions.assign import STARTED, desk_article
 from curation.actions.check_answers import checked_answers
 from curation.actions.decide import Gesture
 from curation.actions.entries import Entry
 from curation.actions.store_coding import store_coding, write_coding
-from curation.actions.writing import require_role, study_transaction
+from curation.actions.writing import require_role, study_transaction, update_row
 from curation.errors import Refused, Stale
 from curation.models import Assignment, Coding, Recoding, Role, User
 from curation.models.questions import HELD_ELSEWHERE, INTERESTS_STATUS, NOT_STATED, Answers, excludes
-from curation.queries.assignment import OPEN, is_open_to
+from curation.prepared import prepared_first
+from curation.queries.assignment import OPEN, assignment_of, is_open_to
 from curation.queries.desk import entries_of
 from curation.queries.recoding import recodings_of
-from curation.queries.visible import own_codings, practice_codings, visible_codings
+from curation.queries.visible import own_coding, practice_codings, visible_codings
 from linking.names.normalise import tidy
 
 
@@ -43,7 +44,7 @@ def submit(
     user = gesture.user
     require_role(user, Role.CODER)
     with study_transaction() as study:
-        if repeated := Coding.objects.filter(article_id=article_id, coder=user, key=gesture.key).first():
+        if repeated := _made_by(gesture, article_id):
             return repeated
         assignment = _assignment(user, article_id)
         earlier = _check_earlier(assignment, supersedes)
@@ -62,7 +63,7 @@ def submit(
         assisted = assignment.assisted or bool(earlier and earlier.assisted)
         coding = store_coding(study, assignment.article, user, entries, assisted=assisted, answers=given, **details)
         _change_recodings(recodings, holder=user, held_until=None, coding=coding)
-        _change(assignment, held_until=None, skip_reason="", draft=None, draft_version="")
+        update_row(assignment, held_until=None, skip_reason="", draft=None, draft_version="")
         return coding
 
 
@@ -77,7 +78,7 @@ def set_practice_consensus(
     user = gesture.user
     require_role(user, Role.CURATOR)
     with study_transaction() as study:
-        if repeated := Coding.objects.filter(article_id=article_id, coder=user, key=gesture.key).first():
+        if repeated := _made_by(gesture, article_id):
             return repeated
         codings = list(practice_codings(user).filter(article_id=article_id).select_related("article"))
         if not codings:
@@ -99,9 +100,9 @@ def skip(gesture: Gesture, article_id: int, reason: str) -> Assignment:
         assignment = _assignment(gesture.user, article_id)
         if recodings := recodings_of(gesture.user, article_id):
             _change_recodings(recodings, holder=None, held_until=None)
-        elif own_codings(gesture.user).filter(article_id=article_id).exists():
+        elif own_coding(gesture.user.pk, article_id):
             raise Stale(f"You have already submitted {assignment.article}.")
-        _change(assignment, held_until=None, skip_reason=reason.strip())
+        update_row(assignment, held_until=None, skip_reason=reason.strip())
         return assignment
 
 
@@ -121,11 +122,11 @@ def save_draft(
         held, now = assignment.held_until, timezone.now()
         # A page that was left overnight has lost its place, and takes it again if it is still free.
         if held and ((held > now and assignment.article.status == OPEN) or is_open_to(user, article_id)):
-            _change(assignment, held_until=now + STARTED)
+            update_row(assignment, held_until=now + STARTED)
             lost = False
         else:
             lost = held is not None
-        _change(assignment, draft=draft, draft_version="" if draft is None else version)
+        update_row(assignment, draft=draft, draft_version="" if draft is None else version)
         return not lost
 
 
@@ -137,15 +138,25 @@ def _with_answers_of(earlier: Coding, entries: Sequence[Entry]) -> list[Entry]:
     return [entry._replace(answers=entry.answers or had.get(tie(entry), {})) for entry in entries]
 
 
+def _made_by(gesture: Gesture, article_id: int) -> Coding | None:
+    return prepared_first(
+        lambda article, coder, key: Coding.objects.filter(article_id=article, coder=coder, key=key),
+        article_id,
+        gesture.user,
+        gesture.key,
+    )
+
+
 def _assignment(user: User, article_id: int) -> Assignment:
-    assignment = user.assignments.filter(article_id=article_id).select_related("article").first()
+    assignment = assignment_of(user, article_id)
     if assignment is None:
         raise Refused("This article was not handed to you. Open it on the Code screen first.")
+    assignment.article = desk_article(article_id)
     return assignment
 
 
 def _check_earlier(assignment: Assignment, supersedes: int | None) -> Coding | None:
-    earlier = own_codings(assignment.coder).filter(article_id=assignment.article_id).first()
+    earlier = own_coding(assignment.coder_id, assignment.article_id)
     if (earlier.pk if earlier else None) != supersedes:
         raise Stale(
             f"You have submitted {assignment.article} elsewhere since this page opened. "
@@ -163,7 +174,3 @@ def _basis(start: Coding) -> int:
 def _change_recodings(recodings: Sequence[Recoding], **fields: Any) -> None:
     if recodings:
         Recoding.objects.filter(id__among=[each.pk for each in recodings]).update(**fields)
-
-
-def _change(assignment: Assignment, **fields: Any) -> None:
-    Assignment.objects.filter(pk=assignment.pk).update(**fields)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from curation.actions.recount import leading
 from curation.models import Cluster, Decision, Placement
+from curation.prepared import prepared
 from curation.queries.codebook import merged_type_keys
 from curation.queries.region import Region
 from curation.queries.registry import SURE_TO_LINK, current_ids, has_registry, pooled
@@ -47,8 +48,13 @@ def describe(
     groups: list[list[int]], region: Region, names: Mapping[int, StoredName], set_aside: Container[int]
 ) -> list[Described]:
     said = _said(groups, region, names)
-    placements = Placement.objects.filter(run_id=region.run_id or 0, name_id__among=names)
-    predictions = dict(placements.values_list("name_id", "types"))
+    predictions = dict(
+        prepared(
+            lambda run, ids: Placement.objects.filter(run_id=run, name_id__among=ids).values_list("name_id", "types"),
+            region.run_id or 0,
+            names,
+        )
+    )
     if merged := merged_type_keys():
         predictions = {name: _pooled(chances, merged) for name, chances in predictions.items()}
     links = _links(groups, region, names, said, set_aside)

@@ -7,6 +7,7 @@ from curation.errors import Refused
 from curation.formats import limits
 from curation.models import Article, Code
 from curation.models.questions import Answers
+from curation.prepared import prepared
 
 
 class Entry(NamedTuple):
@@ -25,7 +26,7 @@ class Entry(NamedTuple):
 
 def check_entries(article: Article, entries: Sequence[Entry], author_ids: Iterable[int]) -> None:
     authors = {None, *author_ids}
-    kinds = dict(Code.objects.values_list("id", "kind"))
+    kinds = dict(prepared(lambda: Code.objects.values_list("id", "kind")))
     for entry in entries:
         if entry.author not in authors:
             raise Refused(f"A relation names someone who is no author of {article}.")

@@ -7,6 +7,7 @@ from itertools import product
 from curation.actions.writing import insert_rows
 from curation.alignment import Pair, differing_names, pair
 from curation.models import Dyad, Study
+from curation.prepared import prepared
 from curation.queries.codings import Coded
 from curation.queries.region import Region
 
@@ -26,7 +27,9 @@ def carry_over_dyads(study: Study, articles: Collection[Coded], region: Region) 
         return
     known = _known(study.grouping_id, pairs, region)
     by_id = {coded.article: coded for coded in articles}
-    held = Dyad.objects.filter(article_id__among=by_id).values_list("run", "article", "name_a", "name_b")
+    held = prepared(
+        lambda ids: Dyad.objects.filter(article_id__among=ids).values_list("run", "article", "name_a", "name_b"), by_id
+    )
     wanted = set()
     for article, left, right in slots:
         options = [both for a, b in product(left, right) if (both := pair(a, b)) in known]
@@ -49,8 +52,15 @@ def _known(run: int, pairs: set[Pair], region: Region) -> dict[Pair, tuple]:
         both: (None, False, [], 1, Dyad.State.CONFIRMED.value, False) for both in pairs if region.bonds.together(*both)
     }
     # The run is tested here because SQLite would otherwise walk the queue's index, which holds the whole run.
-    among = Dyad.objects.filter(name_a_id__among={a for a, _ in pairs}, name_b_id__among={b for _, b in pairs})
-    rows = among.values_list("run", "name_a", "name_b", "id")
+    rows = prepared(
+        lambda a, b: Dyad.objects.filter(name_a_id__among=a, name_b_id__among=b).values_list(
+            "run", "name_a", "name_b", "id"
+        ),
+        {a for a, _ in pairs},
+        {b for _, b in pairs},
+    )
     examples = {(a, b): pk for of_run, a, b, pk in rows if of_run == run and (a, b) in pairs}
-    found = Dyad.objects.filter(id__among=examples.values()).values_list("name_a", "name_b", *_COPIED)
+    found = prepared(
+        lambda ids: Dyad.objects.filter(id__among=ids).values_list("name_a", "name_b", *_COPIED), examples.values()
+    )
     return known | {(row[0], row[1]): row[2:] for row in found}

@@ -10,6 +10,7 @@ from anyascii import anyascii
 
 from curation.actions.writing import insert_rows, study_transaction, update_rows
 from curation.models import Article, Code, Name
+from curation.prepared import prepared
 from curation.queries.codebook import surviving_ids
 from curation.queries.codings import Coded
 from curation.queries.visible import visible_relations
@@ -17,6 +18,7 @@ from linking.names.placeholders import is_placeholder
 from linking.text.sentences import spells
 
 NAMES_AT_ONCE = 900
+_DERIVED = ("uses", "verbatim", "coded_type", "first_article", "type_votes")
 
 
 @dataclass(slots=True)
@@ -37,17 +39,20 @@ def name_ids(texts: Iterable[str]) -> dict[str, int]:
     ids: dict[str, int] = {}
     for start in range(0, len(ordered), NAMES_AT_ONCE):
         digests = {t: blake2b(t.encode(), digest_size=16).hexdigest() for t in ordered[start : start + NAMES_AT_ONCE]}
-        stored = Name.objects.filter(digest__in=digests.values()).values_list("text", "id")
-        ids.update(stored.all())
+        ids.update(_stored_ids(digests.values()))
         if new := [
             (text, digest, fold(text), is_placeholder(text)) for text, digest in digests.items() if text not in ids
         ]:
             with study_transaction():
-                ids.update(stored.all())
+                ids.update(_stored_ids(digests.values()))
                 fields = ["text", "digest", "folded", "looks_like_placeholder"]
                 insert_rows(Name, fields, [row for row in new if row[0] not in ids])
-                ids.update(stored.all())
+                ids.update(_stored_ids(digests.values()))
     return ids
+
+
+def _stored_ids(digests: Iterable[str]) -> list[tuple[str, int]]:
+    return prepared(lambda digests: Name.objects.filter(digest__among=digests).values_list("text", "id"), digests)
 
 
 def recount(names: Collection[int]) -> set[int]:
@@ -60,7 +65,10 @@ def recount(names: Collection[int]) -> set[int]:
 def recount_articles(articles: Iterable[Coded], before: Mapping[int, Tally]) -> set[int]:
     """The same for the names of these articles, given their tally before the change. It reads no other article."""
     after = tally_articles(articles)
-    stored = Name.objects.filter(id__among={*before, *after}).values_list("id", "uses", "first_article", "type_votes")
+    stored = prepared(
+        lambda ids: Name.objects.filter(id__among=ids).values_list("id", "uses", "first_article", "type_votes"),
+        {*before, *after},
+    )
     totals, afresh = {}, set()
     for name, uses, first, votes in stored:
         old, new = before.get(name, Tally()), after[name]
@@ -79,7 +87,7 @@ def tally_articles(articles: Iterable[Coded]) -> defaultdict[int, Tally]:
 
 def _tally(relations: Iterable[tuple[Any, ...]]) -> defaultdict[int, Tally]:
     """Each name's part in these relations, each an article's id followed by a tie."""
-    codes = list(Code.objects.values_list("id", "key", "parent_id"))
+    codes = prepared(lambda: Code.objects.values_list("id", "key", "parent_id"))
     keys, surviving = {pk: key for pk, key, _ in codes}, surviving_ids()
     family = {pk: keys[surviving[parent or pk]] for pk, _, parent in codes}
     # A set, so that a consensus which repeats a coder changes no count.
@@ -100,15 +108,18 @@ def _tally(relations: Iterable[tuple[Any, ...]]) -> defaultdict[int, Tally]:
 
 def _store(tallies: Mapping[int, Tally]) -> set[int]:
     firsts = {name: min(each.articles, default=None) for name, each in tallies.items()}
-    articles = Article.objects.filter(id__among=set(filter(None, firsts.values())))
-    statements: dict[int | None, str] = dict(articles.values_list("id", "statement"))
-    derived, changed = ["uses", "verbatim", "coded_type", "first_article", "type_votes"], {}
-    for name, text, *stored in Name.objects.filter(id__among=tallies).values_list("id", "text", *derived):
+    articles = set(filter(None, firsts.values()))
+    statements: dict[int | None, str] = dict(
+        prepared(lambda ids: Article.objects.filter(id__among=ids).values_list("id", "statement"), articles)
+    )
+    rows = prepared(lambda ids: Name.objects.filter(id__among=ids).values_list("id", "text", *_DERIVED), tallies)
+    changed = {}
+    for name, text, *stored in rows:
         each, first = tallies[name], firsts[name]
         counted = [each.uses, spells(statements.get(first, ""), text), leading(each.votes), first, dict(each.votes)]
         if counted != stored:
             changed[name] = (*counted, name)
-    update_rows(Name, derived, changed.values())
+    update_rows(Name, _DERIVED, changed.values())
     return set(changed)
 
 

@@ -9,6 +9,7 @@ from curation.actions.cluster_ids import inherit_ids
 from curation.actions.describe import Described, StoredName, describe
 from curation.actions.writing import insert_rows, update_rows
 from curation.models import Cluster, Decision, Name
+from curation.prepared import prepared
 from curation.queries.region import Region
 from linking.names.resolver import resolve
 
@@ -23,7 +24,7 @@ class Regrouping:
 
 
 def regroup(region: Region, owed_ids: Iterable[Sequence[int]] = ()) -> Regrouping:
-    stored = Name.objects.filter(id__among=region.placed).values_list(*StoredName._fields)
+    stored = prepared(lambda ids: Name.objects.filter(id__among=ids).values_list(*StoredName._fields), region.placed)
     names = {row[0]: StoredName(*row) for row in stored}
     marks = _marks(region, names)
     set_aside = {name: mark for name, (mark, credits) in marks.items() if Name.sets_aside(mark, credits)}
@@ -34,8 +35,15 @@ def regroup(region: Region, owed_ids: Iterable[Sequence[int]] = ()) -> Regroupin
     ]
     described = describe(groups, region, names, set_aside)
 
-    rows = Cluster.objects.filter(anchor_id__among=names).order_by("-uses", "-size", "id")
-    existing = {cluster: Described(*rest) for cluster, *rest in rows.values_list("id", *Described._fields)}
+    rows = prepared(
+        lambda ids: (
+            Cluster.objects.filter(anchor_id__among=ids)
+            .order_by("-uses", "-size", "id")
+            .values_list("id", *Described._fields)
+        ),
+        names,
+    )
+    existing = {cluster: Described(*rest) for cluster, *rest in rows}
     ids = inherit_ids(
         groups,
         old_id={name.id: name.cluster_id for name in names.values() if name.cluster_id},

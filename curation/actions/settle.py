@@ -9,6 +9,7 @@ from curation.actions.recount import recount
 from curation.actions.regroup import Regrouping, regroup
 from curation.actions.writing import insert_rows, update_rows
 from curation.models import Article, Author, Decision, Dyad, Name, Relation, Settlement, Study
+from curation.prepared import prepared
 from curation.queries.codings import Coded, coded_articles
 from curation.queries.recoding import sent_for_adjudication
 from curation.queries.region import Region
@@ -30,8 +31,9 @@ def take_in(study: Study, article_ids: Collection[int]) -> None:
 
 def reveal_added_authors(article_ids: Collection[int]) -> None:
     """An author whom a coder added joins the list once a coding in sight names them."""
-    if hidden := list(
-        Author.at_desk.filter(article_id__among=article_ids, desk_only=True).values_list("id", flat=True)
+    if hidden := prepared(
+        lambda ids: Author.at_desk.filter(article_id__among=ids, desk_only=True).values_list("id", flat=True),
+        article_ids,
     ):
         named = visible_relations().filter(author_id__among=hidden).values("author_id")
         Author.at_desk.filter(id__in=named).update(desk_only=False)
@@ -55,8 +57,11 @@ def follow_decisions(
 
 
 def settle(study: Study, article_ids: Collection[int]) -> None:
-    stored = dict(Article.objects.filter(id__among=article_ids).values_list("id", "status")) if article_ids else {}
-    settle_coded(coded_articles(stored, study.grouping_id), stored)
+    if article_ids:
+        stored = dict(
+            prepared(lambda ids: Article.objects.filter(id__among=ids).values_list("id", "status"), article_ids)
+        )
+        settle_coded(coded_articles(stored, study.grouping_id), stored)
 
 
 def settle_answers_to(study: Study, key: str) -> None:
@@ -69,7 +74,10 @@ def settle_answers_to(study: Study, key: str) -> None:
 def settle_coded(articles: Iterable[Coded], stored: Mapping[int, str]) -> None:
     """`stored` holds each article's status so far."""
     settled = [(coded, settlement_of(coded)) for coded in articles]
-    Settlement.objects.filter(article_id__among=stored).delete()
+    if earlier := prepared(
+        lambda ids: Settlement.objects.filter(article_id__among=ids).values_list("id", flat=True), stored
+    ):
+        Settlement.objects.filter(id__among=earlier).delete()
     insert_rows(Settlement, Settled._fields, [settlement for _, settlement in settled])
     sent_back = sent_for_adjudication(stored)
     statuses = [
@@ -89,14 +97,21 @@ def _status(coded: Coded, settlement: Settled) -> Status:
 
 def _restate_dyads(region: Region) -> set[int]:
     """Give the region's dyads the state that the decisions imply, and return the articles whose alignment changed."""
-    touching = Dyad.objects.filter(Q(name_a_id__among=region.placed) | Q(name_b_id__among=region.placed))
-    columns = ("run_id", "id", "article_id", "name_a_id", "name_b_id", "confident", "state", "unsure")
-    dyads = [row[1:] for row in touching.values_list(*columns) if row[0] == region.run_id]
+    touching = prepared(
+        lambda names: Dyad.objects.filter(Q(name_a_id__among=names) | Q(name_b_id__among=names)).values_list(
+            "run_id", "id", "article_id", "name_a_id", "name_b_id", "confident", "state", "unsure"
+        ),
+        region.placed,
+    )
+    dyads = [row[1:] for row in touching if row[0] == region.run_id]
     if any(decision.apart for decision in region.decisions.values()):
         # The far name may be kept apart through another that it is bound to.
         region.extend(name for dyad in dyads for name in dyad[2:4])
     set_by = {tuple(sorted(d.about)) for d in region.decisions.values() if d.kind == Decision.Kind.UNSURE}
-    marked = Name.objects.filter(id__among=region.placed).exclude(mark="").values_list("id", "mark", "credits")
+    marked = prepared(
+        lambda ids: Name.objects.filter(id__among=ids).exclude(mark="").values_list("id", "mark", "credits"),
+        region.placed,
+    )
     set_aside = {name for name, mark, credits in marked if Name.sets_aside(mark, credits)}
     ordinary = bonds_without(region.rulings, set_aside) if set_aside else region.bonds
     updates, realigned = [], set()

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from curation.actions.check_answers import checked_answers
@@ -16,14 +16,16 @@ from curation.actions.load_planned import PlannedAuthor
 from curation.actions.recount import Tally, name_ids, recount_articles, tally_articles
 from curation.actions.regroup import regroup
 from curation.actions.settle import reveal_added_authors, settle_coded
-from curation.actions.writing import insert_rows
+from curation.actions.writing import insert_rows, update_row, update_rows
 from curation.errors import Refused
 from curation.formats import limits
 from curation.models import Article, Author, Coding, Relation, Study, User
 from curation.models.articles import LOCAL
 from curation.models.batches import DEFAULT_CODINGS
+from curation.prepared import prepared
 from curation.queries.codings import coded_articles
 from curation.queries.region import Region
+from curation.queries.visible import own_coding
 from linking.names.normalise import tidy
 
 OPEN = Article.Status.OPEN
@@ -47,15 +49,19 @@ def store_coding(study: Study, article: Article, coder: User, entries: Sequence[
 
 def close_full(study: Study, article_ids: Collection[int]) -> list[int]:
     """Close those of these articles that have all the codings they require."""
-    held = Count("codings", filter=Q(codings__current=True, codings__staged_by__isnull=True))
-    rows = (
-        Article.objects.filter(id__among=article_ids).values_list("id", "status", "required_codings").annotate(n=held)
-    )
+    rows = prepared(_with_codings_held, article_ids)
     full = [pk for pk, status, required, count in rows if status == OPEN and count >= (required or DEFAULT_CODINGS)]
     if full:
-        Article.objects.filter(id__among=full).update(status=Article.Status.SINGLE)
+        update_rows(Article, ["status"], [(Article.Status.SINGLE.value, article) for article in full])
         _show(study, dict.fromkeys(full, Article.Status.SINGLE), {})
     return full
+
+
+def _with_codings_held(article_ids: Collection[int]) -> "QuerySet[Article, Any]":
+    held = Count("codings", filter=Q(codings__current=True, codings__staged_by__isnull=True))
+    return (
+        Article.objects.filter(id__among=article_ids).values_list("id", "status", "required_codings").annotate(n=held)
+    )
 
 
 def _show(study: Study, statuses: Mapping[int, str], before: Mapping[int, Tally]) -> None:
@@ -71,15 +77,19 @@ def _show(study: Study, statuses: Mapping[int, str], before: Mapping[int, Tally]
         carry_over_dyads(study, articles, region)
     settle_coded(articles, statuses)
     study.data_version, study.coded_at = study.data_version + len(statuses), timezone.now()
-    study.save(update_fields=["data_version", "coded_at"])
+    update_row(study, data_version=study.data_version, coded_at=study.coded_at)
 
 
 def write_coding(study: Study, article: Article, coder: User, entries: Sequence[Entry], **details: Any) -> Coding:
     """The rows alone: nothing closes, and nothing is counted."""
-    named = Author.at_desk.filter(article=article, id__among={entry.author for entry in entries if entry.author})
-    subjects = {
-        row[0]: PlannedAuthor(*row) for row in named.values_list("id", "identifier", "name", "position", "fields")
-    }
+    named = prepared(
+        lambda article, ids: Author.at_desk.filter(article=article, id__among=ids).values_list(
+            "id", "identifier", "name", "position", "fields"
+        ),
+        article,
+        {entry.author for entry in entries if entry.author},
+    )
+    subjects = {row[0]: PlannedAuthor(*row) for row in named}
     check_entries(article, entries, subjects)
     details["answers"], entries = checked_answers(details.get("answers"), entries)
     added = _add_authors(article, {tidy(entry.new_author) for entry in entries} - {""})
@@ -95,8 +105,10 @@ def write_coding(study: Study, article: Article, coder: User, entries: Sequence[
         for who, how, name, type_, own in distinct
     ]
 
-    whose = {"is_consensus": True} if details.get("is_consensus") else {"is_consensus": False, "coder": coder}
-    Coding.objects.filter(article=article, **whose).update(current=False)
+    if details.get("is_consensus"):
+        Coding.objects.filter(article=article, is_consensus=True).update(current=False)
+    elif earlier := own_coding(coder.pk, article.pk):
+        update_row(earlier, current=False)
     coding = Coding.objects.create(
         article=article,
         coder=coder,

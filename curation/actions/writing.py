@@ -11,6 +11,7 @@ from django.core.exceptions import PermissionDenied
 from django.db import connection, models, transaction
 
 from curation.models import Role, Study, User
+from curation.prepared import prepared
 
 CHUNK_ROWS = 10_000
 
@@ -24,7 +25,11 @@ def require_role(user: User, role: Role) -> None:
 def study_transaction() -> Iterator[Study]:
     """One transaction in which no other writer changes the study: SQLite begins IMMEDIATE, PostgreSQL locks the row."""
     with transaction.atomic():
-        yield Study.objects.select_for_update(no_key=connection.features.has_select_for_no_key_update).get(pk=1)
+        yield prepared(_locked_study)[0]
+
+
+def _locked_study() -> models.QuerySet[Study]:
+    return Study.objects.select_for_update(no_key=connection.features.has_select_for_no_key_update).filter(pk=1)
 
 
 def insert_rows(model: type[models.Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -57,6 +62,11 @@ def update_rows(model: type[models.Model], fields: Sequence[str], rows: Iterable
             cursor.executemany(f"UPDATE {_table(model)} SET {assignments} WHERE id = %s", values)
 
 
+def update_row(row: models.Model, **fields: Any) -> None:
+    """Store these values, and leave the object as it is."""
+    update_rows(type(row), list(fields), [(*fields.values(), row.pk)])
+
+
 def insert_in_chunks(model: type[models.Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> Iterator[int]:
     """Insert a transaction at a time, yielding the running count, so that people can save in between."""
     remaining, done = iter(rows), 0
@@ -66,7 +76,7 @@ def insert_in_chunks(model: type[models.Model], fields: Sequence[str], rows: Ite
         done += len(chunk)
         yield done
         if len(chunk) == CHUNK_ROWS and connection.vendor == "sqlite":
-            # SQLite keeps no queue of writers: one that waits looks again at most every 0.1 s.
+            # Processes take turns, so without a pause only one save would fit between two chunks.
             time.sleep(0.1)
 
 

@@ -1,5 +1,7 @@
 from django.db import models
 
+from curation.prepared import prepared
+
 
 class Study(models.Model):
     """The one row that says which runs are in use. Writers lock it, so that they take turns."""
@@ -22,4 +24,4 @@ class Study(models.Model):
 
     @classmethod
     def get(cls) -> "Study":
-        return cls.objects.get(pk=1)
+        return prepared(lambda: Study.objects.filter(pk=1))[0]

@@ -9,12 +9,17 @@ from django.utils import timezone
 
 from curation.models import Article, Assignment, Batch, Coding, Recoding, User
 from curation.models.batches import DEFAULT_CODINGS
+from curation.prepared import prepared_first
 
 OPEN = Article.Status.OPEN
 
 
 def in_hand() -> QuerySet[Assignment]:
     return Assignment.objects.filter(held_until__gt=timezone.now(), coder__is_active=True)
+
+
+def assignment_of(user: User, article_id: int) -> Assignment | None:
+    return prepared_first(lambda coder, pk: Assignment.objects.filter(coder=coder, article_id=pk), user, article_id)
 
 
 def submitted() -> QuerySet[Coding]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import Q, QuerySet
 
 from curation.models import Cluster, Name, Placement, Study
+from curation.prepared import prepared
 from curation.queries.region import ruling_of, standing_decisions
 from linking.names.doubts import Known, levels
 from linking.names.resolver import Bonds
@@ -59,8 +60,14 @@ class Neighbour:
 
 
 def known_names(run_id: int, names: Collection[int]) -> dict[int, Known]:
-    placements = Placement.objects.filter(run_id=run_id, name_id__among=names)
-    return {row[0]: Known._make(row[1:]) for row in placements.values_list("name_id", *Known._fields)}
+    rows = prepared(
+        lambda run, ids: Placement.objects.filter(run_id=run, name_id__among=ids).values_list(
+            "name_id", *Known._fields
+        ),
+        run_id,
+        names,
+    )
+    return {row[0]: Known._make(row[1:]) for row in rows}
 
 
 def surroundings(cluster: Cluster, study: Study) -> tuple[list[Member], list[Neighbour]]:

@@ -2,6 +2,7 @@
 
 from curation.formats.headers import fold
 from curation.models import Code, CodeChange, Question
+from curation.prepared import prepared
 
 
 def surviving_codes() -> dict[int, Code]:
@@ -11,7 +12,7 @@ def surviving_codes() -> dict[int, Code]:
 
 
 def surviving_ids() -> dict[int, int]:
-    return _followed(dict(Code.objects.values_list("id", "merged_into_id")))
+    return _followed(dict(prepared(lambda: Code.objects.values_list("id", "merged_into_id"))))
 
 
 def _followed(merges: dict[int, int | None]) -> dict[int, int]:
@@ -23,7 +24,9 @@ def _followed(merges: dict[int, int | None]) -> dict[int, int]:
 
 def merged_type_keys() -> dict[str, str]:
     """For decisions and predictions, which name an organisation type by its key. Merged types only."""
-    merged = list(Code.objects.filter(kind=Code.Kind.ORGANISATION).exclude(merged_into=None).values_list("id", "key"))
+    merged = prepared(
+        lambda: Code.objects.filter(kind=Code.Kind.ORGANISATION).exclude(merged_into=None).values_list("id", "key")
+    )
     surviving = surviving_codes() if merged else {}
     return {key: surviving[pk].key for pk, key in merged}
 

@@ -12,12 +12,28 @@ from curation.alignment import Pair, Tie
 from curation.answering import Pooling
 from curation.models import Article, Coding, Dyad, Relation
 from curation.models.questions import Answers
+from curation.prepared import prepared
 from curation.queries.codebook import surviving_ids
 from curation.queries.questions import pooling
 from curation.queries.visible import visible_codings
 from curation.rebasing import rebased
 
 ARTICLES_AT_ONCE = 2_000
+# As text, since most are empty and need no parsing.
+_ANSWERS = Cast("answers", TextField())
+_CODING = (
+    "id",
+    "article_id",
+    "coder_id",
+    "is_consensus",
+    "settles",
+    _ANSWERS,
+    "codebook_version",
+    "reread",
+    "builds_on",
+)
+_RELATION = ("coding_id", "author_id", "relationship_id", "name_id", "organisation_type_id", _ANSWERS)
+_DYAD = ("run_id", "state", "article_id", "name_a_id", "name_b_id")
 
 
 @dataclass(slots=True)
@@ -78,12 +94,11 @@ def _read(article_ids: list[int], run_id: int | None) -> Iterator[Coded]:
     articles: dict[int, Coded] = {}
     sides: dict[int, Side] = {}
     rules = pooling()
-    # As text, since most are empty and need no parsing.
-    answers = Cast("answers", TextField())
-    codings = visible_codings().filter(article_id__among=article_ids).order_by("article_id", "id")
-    for coding, article, coder, is_consensus, settles, given, *made in codings.values_list(
-        "id", "article_id", "coder_id", "is_consensus", "settles", answers, "codebook_version", "reread", "builds_on"
-    ):
+    codings = prepared(
+        lambda ids: visible_codings().filter(article_id__among=ids).order_by("article_id", "id").values_list(*_CODING),
+        article_ids,
+    )
+    for coding, article, coder, is_consensus, settles, given, *made in codings:
         coded = articles.setdefault(article, Coded(article, pooling=rules))
         side = sides[coding] = Side(coding, coder, [], {} if given == "{}" else json.loads(given), {}, *made)
         if is_consensus:
@@ -100,12 +115,10 @@ def _read(article_ids: list[int], run_id: int | None) -> Iterator[Coded]:
         for coding, coder, own in Coding.objects.filter(id__among=superseded).values_list("id", "coder_id", "answers"):
             sides[coding] = Side(coding, coder, answers=own)
     # Each of these codings is in sight, or was settled by a consensus that is.
-    relations = Relation.objects.filter(coding_id__among=list(sides))
+    relations = prepared(lambda ids: Relation.objects.filter(coding_id__among=ids).values_list(*_RELATION), sides)
     surviving = surviving_ids()
     answered: dict[tuple[int, Tie], list[Answers]] = defaultdict(list)
-    for coding, author, relationship, name, organisation_type, given in relations.values_list(
-        "coding_id", "author_id", "relationship_id", "name_id", "organisation_type_id", answers
-    ):
+    for coding, author, relationship, name, organisation_type, given in relations:
         tie = Tie(author, surviving[relationship], name, surviving.get(organisation_type))
         sides[coding].ties.append(tie)
         if given != "{}":
@@ -114,8 +127,8 @@ def _read(article_ids: list[int], run_id: int | None) -> Iterator[Coded]:
     for (coding, tie), repeats in answered.items():
         sides[coding].tie_answers[tie] = rules.shared(repeats + [{}] * (times[coding, tie] - len(repeats)))
     # The state is tested here because SQLite would otherwise walk the queue's index, which holds the whole run.
-    dyads = Dyad.objects.filter(article_id__among=list(articles))
-    for run, state, article, a, b in dyads.values_list("run_id", "state", "article_id", "name_a_id", "name_b_id"):
+    dyads = prepared(lambda ids: Dyad.objects.filter(article_id__among=ids).values_list(*_DYAD), articles)
+    for run, state, article, a, b in dyads:
         if run == run_id and state in Dyad.LINKED:
             articles[article].linked.add((a, b))
     for coded, side, start in recoded:

@@ -2,21 +2,24 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from curation.actions.entries import Entry
 from curation.models import Article, Author, Batch, Code, Coding, Name, Question, Relation, User
 from curation.models.articles import INVESTIGATOR
 from curation.models.questions import DECLARED_NONE, FUNDING_STATUS, INTERESTS_STATUS, NOT_STATED
+from curation.prepared import prepared
 from curation.queries.assignment import likely_next
 from curation.queries.codebook import surviving_ids
 from curation.queries.practice import Exercise
 from curation.queries.questions import OUTSIDE_HEADING
 from curation.queries.search import matching_names
 from curation.queries.suggestions import suggestions_for
+from curation.queries.visible import own_codings
 from linking.text.acronyms import without_acronyms
 from linking.text.authors import AuthorList, Mention
 from linking.text.elsewhere import only_points_elsewhere
@@ -26,31 +29,41 @@ NAMES_OFFERED = 6
 WITHDRAWN = "withdrawn"
 # The one in hand, the next, and one more in case someone else takes that.
 READ_AHEAD = 3
+_CODE = ("id", "kind", "label", "definition", "examples", "aliases", "about_study", "retired")
 
 
 def describe(article: Article) -> dict[str, Any]:
     """The statement, its authors and where it names them, and the codebook."""
+    surviving, codes = surviving_ids(), prepared(lambda: Code.objects.values(*_CODE))
+    return {
+        "article": article.pk,
+        "statement": article.statement,
+        **_authors_in(article),
+        "codes": [code | {"survivor": surviving[code["id"]]} for code in codes],
+        "questions": prepared(lambda: Question.objects.values()),
+        "without_relations": _statuses_without_relations(article),
+        "outside_heading": OUTSIDE_HEADING,
+    }
+
+
+def _listed_authors(article: Article) -> "QuerySet[Author, Any]":
     # An author whom a coder added is part of that coder's blind work until the article closes.
     listed = Author.at_desk.filter(Q(added=False) | Q(desk_only=False) | Q(investigator=True), article=article)
     line = ("id", "name", "identifier", "investigator", "added", "desk_only")
-    rows = list(listed.order_by("investigator", "position", "id").values_list(*line))
+    return listed.order_by("investigator", "position", "id").values_list(*line)
+
+
+def _authors_in(article: Article) -> dict[str, Any]:
+    rows = prepared(_listed_authors, article)
     # A withdrawn investigator is not offered, but a draft or an earlier coding may still name them.
     roles = ["" if not row[3] else WITHDRAWN if row[4] and row[5] else INVESTIGATOR for row in rows]
     namesakes = Counter(row[1] for row, role in zip(rows, roles, strict=True) if role != WITHDRAWN)
     authors = [(pk, name or identifier, identifier if namesakes[name] > 1 else "") for pk, name, identifier, *_ in rows]
     names = tuple("" if role == WITHDRAWN else author[1] for author, role in zip(authors, roles, strict=True))
     keys, mentions = _find_authors(article.statement, names, roles.count(""))
-    surviving = surviving_ids()
-    columns = ("id", "kind", "label", "definition", "examples", "aliases", "about_study", "retired")
     return {
-        "article": article.pk,
-        "statement": article.statement,
         "authors": [(*author, *found_by, role) for author, found_by, role in zip(authors, keys, roles, strict=True)],
         "mentions": [(start, end, [authors[i][0] for i in fit]) for start, end, fit in mentions],
-        "codes": [code | {"survivor": surviving[code["id"]]} for code in Code.objects.values(*columns)],
-        "questions": list(Question.objects.values()),
-        "without_relations": _statuses_without_relations(article),
-        "outside_heading": OUTSIDE_HEADING,
     }
 
 
@@ -81,10 +94,20 @@ def _find_authors(
 
 def read_ahead(user: User) -> None:
     """While a person codes, read the statements that they may get next. Those results are cached by their input."""
-    for article in Article.at_desk.filter(id__among=likely_next(user, READ_AHEAD)).select_related("batch"):
-        describe(article)
+    for article in prepared(lambda ids: Article.at_desk.filter(id__among=ids), likely_next(user, READ_AHEAD)):
+        _authors_in(article)
         if article.batch and article.batch.suggestions != Batch.Suggestions.NOBODY:
             suggestions_for(article)
+
+
+def count_submitted_since(user: User, start: datetime) -> int:
+    return len(
+        prepared(
+            lambda coder, start: own_codings(coder).filter(created_at__gte=start).exclude(key="").values_list("id"),
+            user,
+            start,
+        )
+    )
 
 
 def suggested_entries(article: Article) -> list[Entry]:

@@ -6,12 +6,13 @@ from curation.answering import Pooling
 from curation.formats.batch import Asked
 from curation.models import Question
 from curation.models.questions import DEFAULT_KEYS, OUTSIDE_TEXT, YES, Answers
+from curation.prepared import prepared
 
 OUTSIDE_HEADING = "\n\nOutside text:\n"
 
 
 def pooling() -> Pooling:
-    rows = list(Question.objects.values_list("key", "form", "retired"))
+    rows = prepared(lambda: Question.objects.values_list("key", "form", "retired"))
     texts = {key for key, form, _ in rows if form == Question.Form.TEXT}
     return Pooling(texts, {key for key, _, retired in rows if retired})
 
@@ -22,7 +23,7 @@ def question_headings() -> list[Asked]:
 
 def questions_by_key() -> dict[str, Question]:
     """Retired ones too, in the order in which they are asked."""
-    return {question.key: question for question in Question.objects.all()}
+    return {question.key: question for question in prepared(lambda: Question.objects.all())}
 
 
 def in_words(questions: Mapping[str, Question], answers: Answers) -> list[tuple[Question, str]]:

@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from curation.models import Article, Assignment, Batch, Coding, Decision, Readjudication, Recoding, User
+from curation.prepared import prepared
 from curation.queries.assignment import coding_people
 
 _STANDING = Q(decision__undone_by__isnull=True)
@@ -23,7 +24,7 @@ def waiting_readjudications() -> QuerySet[Readjudication]:
 
 
 def sent_for_adjudication(article_ids: Collection[int]) -> set[int]:
-    if not Readjudication.objects.exists():
+    if not prepared(lambda: Readjudication.objects.values_list("id")[:1]):
         return set()
     return set(waiting_readjudications().filter(article_id__among=article_ids).values_list("article_id", flat=True))
 
@@ -51,7 +52,7 @@ def count_to_recode(user: User) -> int:
 
 def next_to_recode(user: User) -> int | None:
     """The one in hand, then their own, then any."""
-    if not waiting_recodings().exists():
+    if not prepared(lambda: waiting_recodings().values_list("id")[:1]):
         return None
     waiting = recodings_waiting_for(user).order_by("id").values_list("article_id", flat=True)
     choices = (waiting.filter(holder=user), waiting.filter(coder=user), waiting)
@@ -60,7 +61,7 @@ def next_to_recode(user: User) -> int | None:
 
 def recodings_of(user: User, article_id: int) -> list[Recoding]:
     """What one coding by this person would answer: one place of each request."""
-    if not Recoding.objects.filter(article_id=article_id, coding=None).exists():
+    if not prepared(lambda pk: Recoding.objects.filter(article_id=pk, coding=None).values_list("id"), article_id):
         return []
     places = recodings_open_to(user).filter(article_id=article_id).select_related("decision__user", "start")
     best_last = sorted(places, key=lambda place: (place.coder_id == user.pk, place.holder_id == user.pk, -place.pk))

@@ -8,11 +8,13 @@ from copy import copy
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property, lru_cache
+from typing import Any
 
-from django.db.models import TextField
+from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast, Length
 
 from curation.models import Decision, Mention, Name, Placement
+from curation.prepared import prepared
 from linking.names.resolver import Bonds, Placed, Ruling
 
 _BY_PAIR = (Decision.Kind.SAME, Decision.Kind.ADJUDICATE)
@@ -32,11 +34,8 @@ def ruling_of(decision: Decision, within: Container[int] | None = None) -> Rulin
 
 def standing_decisions(names: Collection[int]) -> list[Decision]:
     """To read, never to save: a large bulk decision has only the parts that hold one of these names."""
-    mentioned = Mention.objects.filter(name_id__among=names).values("decision_id")
-    size = Length(Cast("together", TextField())) + Length(Cast("bulk", TextField()))
-    found = Decision.objects.standing().filter(id__in=mentioned).values_list("id", "created_at", "kind", size)
     small, narrowed = [], []
-    for pk, created_at, kind, characters in found:
+    for pk, created_at, kind, characters in prepared(_mentioning, names):
         if characters < LARGE or kind not in (Decision.Kind.ACCEPT, Decision.Kind.TYPE):
             small.append(pk)
             continue
@@ -45,7 +44,21 @@ def standing_decisions(names: Collection[int]) -> list[Decision]:
         decision.together = whole.together and [whole.together[part] for part in parts]
         decision.bulk = whole.bulk and [whole.bulk[part] for part in parts]
         narrowed.append(decision)
-    return [*(Decision.objects.filter(id__among=small).defer("clusters_before") if small else ()), *narrowed]
+    if not small:
+        return narrowed
+    return prepared(lambda ids: Decision.objects.filter(id__among=ids).defer("clusters_before"), small) + narrowed
+
+
+def _mentioning(names: Collection[int]) -> "QuerySet[Decision, Any]":
+    mentioned = Mention.objects.filter(name_id__among=names).values("decision_id")
+    size = Length(Cast("together", TextField())) + Length(Cast("bulk", TextField()))
+    return Decision.objects.standing().filter(id__in=mentioned).values_list("id", "created_at", "kind", size)
+
+
+def _group_mates(run_id: int, names: Collection[int]) -> "QuerySet[Placement, Any]":
+    of_run = Placement.objects.filter(run_id=run_id)
+    groups = of_run.filter(name_id__among=names).values("group")
+    return of_run.filter(group__in=groups).values_list("name_id", *Placed._fields)
 
 
 @lru_cache(32)
@@ -79,9 +92,7 @@ class Region:
         wanted = set(names)
         while wanted := wanted - self.placed.keys():
             found = {name: Placed(name) for name in wanted}
-            of_run = Placement.objects.filter(run_id=self.run_id or 0)
-            mates = of_run.filter(group__in=of_run.filter(name_id__among=wanted).values("group"))
-            found |= {row[0]: Placed._make(row[1:]) for row in mates.values_list("name_id", *Placed._fields)}
+            found |= {row[0]: Placed._make(row[1:]) for row in prepared(_group_mates, self.run_id or 0, wanted)}
             self.placed |= found
             wanted = set()
             for decision in standing_decisions(self.placed.keys()):

@@ -47,7 +47,7 @@ class Option(NamedTuple):
 
 
 def has_registry() -> bool:
-    return Study.objects.filter(registry__isnull=False).exists()
+    return Study.get().registry_id is not None
 
 
 def records() -> QuerySet[RegistryRecord]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from curation.models import Article, Author, Code, Run
+from curation.prepared import prepared, prepared_first
 from curation.queries.codebook import surviving_ids
 from linking.text.relations.suggester import IncompatibleModel, Suggester, Suggestion, shipped
 
@@ -30,7 +31,7 @@ def suggester_runs() -> QuerySet[Run]:
 
 
 def active_suggester() -> Suggester:
-    latest = suggester_runs().values_list("pk", "created_at").first()
+    latest = prepared_first(lambda: suggester_runs().values_list("pk", "created_at")[:1])
     return _stored(*latest) if latest else shipped()
 
 
@@ -46,7 +47,7 @@ def _stored(run_id: int, created_at: datetime) -> Suggester:
 
 def live_codes() -> dict[str, Code]:
     """The code in use for each key that a model may know. Merges are followed, and retired codes left out."""
-    codes = list(Code.objects.filter(kind=Code.Kind.RELATIONSHIP))
+    codes = prepared(lambda: Code.objects.filter(kind=Code.Kind.RELATIONSHIP))
     by_id = {code.pk: code for code in codes}
     surviving = {pk: by_id[survivor] for pk, survivor in surviving_ids().items() if pk in by_id}
     spellings = {alias: code for code in codes for alias in code.aliases} | {code.key: code for code in codes}
@@ -66,8 +67,14 @@ def _read(suggester: Suggester, statement: str, authors: tuple[str, ...]) -> lis
 
 def suggest(article: Article, suggester: Suggester, codes: Mapping[str, Code]) -> list[Suggested]:
     # An author whom a coder added is part of that coder's blind work.
-    byline = Author.at_desk.filter(article=article, added=False, investigator=False)
-    authors = list(byline.order_by("pk").values_list("pk", "name"))
+    authors = prepared(
+        lambda article: (
+            Author.at_desk.filter(article=article, added=False, investigator=False)
+            .order_by("pk")
+            .values_list("pk", "name")
+        ),
+        article,
+    )
     found: dict[tuple[int | None, int, str], Suggested] = {}
     for each in _read(suggester, article.statement, tuple(name for _, name in authors)):
         if (code := codes.get(each.relationship)) and code.about_study == (each.author is None):

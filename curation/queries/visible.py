@@ -6,6 +6,7 @@ A practice article never closes, so its codings reach no reader of the study.
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from curation.models import Article, Coding, Name, Relation, User
+from curation.prepared import prepared_first
 
 
 def _may_see(viewer: User | None, path: str = "") -> Q:
@@ -27,6 +28,10 @@ def visible_relations(viewer: User | None = None) -> QuerySet[Relation]:
 def own_codings(coder: User) -> QuerySet[Coding]:
     """A person's own current codings, practice included."""
     return Coding.objects.filter(coder=coder, current=True, is_consensus=False)
+
+
+def own_coding(coder_id: int, article_id: int) -> Coding | None:
+    return prepared_first(lambda coder, article: own_codings(coder).filter(article_id=article), coder_id, article_id)
 
 
 def practice_codings(viewer: User) -> QuerySet[Coding]:

@@ -34,7 +34,6 @@ from curation.models.questions import (
 from curation.queries import desk
 from curation.queries.article_filters import additions
 from curation.queries.practice import exercises
-from curation.queries.visible import own_codings
 from curation.views.access import SignedInRequest, needs
 from curation.views.decide import answer_gesture
 from curation.views.parameters import number, text
@@ -71,7 +70,7 @@ def code_screen(request: SignedInRequest) -> HttpResponse:
         "article": task.article,
         "consensus": consensus,
         "data": data | {"most_relations": limits.RELATIONS_PER_CODING, "longest_name": limits.NAME_CHARACTERS},
-        "today": own_codings(user).filter(created_at__gte=midnight).exclude(key="").count(),
+        "today": desk.count_submitted_since(user, midnight),
         "longest_note": limits.NOTE_CHARACTERS,
         "skip_reasons": SKIP_REASONS,
         "questions": _with_keys([Question(**each) for each in data["questions"]], data["answers"]),

@@ -1,0 +1,1 @@
+"""The embedded database: Django's SQLite backend, with a queue for writers."""
