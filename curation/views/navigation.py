@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from itertools import chain
 from typing import Any, NamedTuple
 
 from django.conf import settings
@@ -25,18 +26,20 @@ class Section(NamedTuple):
     in_use: Callable[[], bool] = lambda: True
 
 
-# The queues stand in the bar itself, and the rest in menus.
+# The stages of every study stand in the bar itself, in the order of work. The bar must fit a tablet in one line.
 MENUS = {
     "": [
         Section("Code", "code", Role.CODER, "w", desk_in_use),
-        Section("Adjudicate", "adjudicate", Role.CODER, "a"),
         Section("Dyads", "dyads", Role.CODER, "d"),
+        Section("Adjudicate", "adjudicate", Role.CODER, "a"),
         Section("Clusters", "clusters", Role.CODER, "c"),
+    ],
+    "More": [
         Section("Doubts", "doubts", Role.CODER, "q"),
         Section("Types", "types", Role.CODER, "t", lambda: predicted_clusters().exists()),
+        Section("Investigators", "investigators", Role.CODER, "s", queue_in_use),
         Section("Focus", "focus", Role.CODER, "f", lambda: findings().exists()),
         Section("Registry", "registry", Role.CURATOR, "y", has_registry),
-        Section("Investigators", "investigators", Role.CODER, "s", queue_in_use),
     ],
     "Browse": [
         Section("Organisations", "organisations", Role.CODER, "o"),
@@ -67,13 +70,14 @@ MENUS = {
         Section("Definitions of a tie", "definitions", Role.CODER),
         Section("Terms", "terms", Role.CURATOR),
         Section("Join authors", "join_authors", Role.CURATOR),
-        Section("Load", "upload", Role.ADMIN, "l"),
+    ],
+    "Admin": [
+        Section("Load files", "upload", Role.ADMIN, "l"),
         Section("Load a registry", "load_registry", Role.ADMIN),
         Section("Batches", "batches", Role.ADMIN, in_use=desk_in_use),
         Section("Suggestions", "suggestions", Role.ADMIN, in_use=desk_in_use),
         Section("Jobs", "jobs", Role.ADMIN, "j"),
         Section("People", "people", Role.ADMIN, "p"),
-        Section("API tokens", "tokens", Role.CODER),
     ],
 }
 
@@ -84,11 +88,12 @@ def navigation(request: HttpRequest) -> dict[str, Any]:
         if "X-Main-Only" in request.headers:
             return []
         role = request.user.role if isinstance(request.user, User) else 0
+        urls = {each: reverse(each.route) for each in chain(*MENUS.values()) if role >= each.role and each.in_use()}
+        # One section's address can lie under another's.
+        here = max(filter(request.path.startswith, urls.values()), key=len, default="")
         shown = []
         for title, sections in MENUS.items():
-            urls = {each: reverse(each.route) for each in sections if role >= each.role and each.in_use()}
-            links = [(each, url, request.path.startswith(url)) for each, url in urls.items()]
-            if links:
+            if links := [(each, urls[each], urls[each] == here) for each in sections if each in urls]:
                 shown.append({"title": title, "links": links, "current": any(link[2] for link in links)})
         return shown
 

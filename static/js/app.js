@@ -1,4 +1,5 @@
 import "./keys.js";
+import "./dropdowns.js";
 import "./undo.js";
 import "./mark.js";
 import "./network.js";

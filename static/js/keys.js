@@ -91,4 +91,4 @@ on("click", "[data-close]", (button) => button.closest("dialog").close());
 on("click", "[data-queue] button, [data-queue] input", (clicked, event) => {
   if (event.detail && !clicked.closest("dialog")) clicked.blur();
 });
-on("click", "body", (_, event) => all(".top details[open]").forEach((menu) => (menu.open = menu.contains(event.target))));
+on("click", "[data-help]", () => one("#help").showModal());

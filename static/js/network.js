@@ -15,4 +15,3 @@ for (const type of ["pointerover", "focusin"]) {
   on(type, ".drawing [data-node]", (node) => pickOut(node.closest(".drawing"), node.dataset.node));
 }
 on("pointerout", ".drawing", (drawing, event) => drawing.contains(event.relatedTarget) || pickOut(drawing, null));
-on("click", "body", (_, event) => all(".ticks[open]").forEach((list) => (list.open = list.contains(event.target))));

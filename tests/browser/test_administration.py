@@ -20,13 +20,13 @@ def test_the_first_admin_joins_invites_a_coder_and_watches_a_job(live_server, pa
         page.keyboard.type(text)
         page.keyboard.press(key)
 
-    open_menu_item(page, "Study", "People")
+    open_menu_item(page, "Admin", "People")
     page.get_by_label("Invite someone new").fill("<b>Bo</b>")
     page.keyboard.press("Enter")
     expect(page.locator("#new-link")).to_contain_text("/join/")
     expect(page.get_by_role("cell", name="<b>Bo</b>")).to_be_visible()
 
-    open_menu_item(page, "Study", "Jobs")
+    open_menu_item(page, "Admin", "Jobs")
     page.get_by_role("button", name="Retrain").click()
     expect(page.locator("#job .notice.success")).to_contain_text("nothing to learn", ignore_case=True, timeout=90_000)
     assert blocked == []

@@ -3,18 +3,15 @@
 from io import StringIO
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 
-from curation.actions import clusters
-from curation.actions.uploads import store_upload
 from curation.management.commands.demo import Command as Demo
-from curation.models import Assignment, Author, Cluster, Coding, Job, Name, Question, Study
+from curation.models import Assignment, Author, Cluster, Coding, Job, Name, Question
 from curation.queries.exports import EXPORTS
 from tests.api.walk import walk_api
+from tests.curation.demo_work import fill_other_pages
 from tests.curation.desk import article, client_of, entry, load_articles, save_draft, screen, store, submit
-from tests.curation.loading import ARTICLES, export
-from tests.curation.study import by, load_codings, load_names, name, post, recluster, seen, status
-from tests.curation.test_models import BRANDS
+from tests.curation.loading import export
+from tests.curation.study import load_codings, name, post, recluster, status
 from tests.curation.walk import Walk, patterns, restart_ids, spare_work
 
 SECRET = "Hushmere"
@@ -25,8 +22,6 @@ ANSWERS = {
     "exclude": "other",
     "exclude_note": f"{SECRET} wrote it",
 }
-# Forms that start the jobs whose pages the demo lacks.
-JOBS = {"/jobs/retrain/": {}, "/models/compare/": {}, "/agreement/update/": {}, "/metrics/measure/{run}/": {}}
 # Addresses that only a script asks for.
 UNLINKED = ["/decide/undo/", "/code/names/?q=hush", "/gold/sentences/?name=1", "/gold/1/searched/?q=hush"]
 
@@ -60,17 +55,6 @@ def code_in_secret(user):
     return list(articles), list(Name.objects.filter(text__startswith=SECRET).values_list("id", flat=True))
 
 
-def review_some(folder, user):
-    """Enough for the pages that need decisions: a comparison of models, and an ambiguous name's meanings."""
-    load_names(folder, {brand + end: 1 + (not end) for brand in BRANDS for end in ("", " Inc", " Canada")})
-    recluster()
-    for brand in BRANDS:
-        clusters.eject(by(user), seen(brand), name(f"{brand} Canada").pk)
-        clusters.accept(by(user), seen(brand))
-    lone = Cluster.objects.filter(live=True, size=1).earliest("id").anchor
-    clusters.mark_name(by(user), lone.pk, lone.mark, "ambiguous")
-
-
 def test_no_route_shows_another_persons_work(tmp_path, coder, other_coder, curator, admin, run_jobs, monkeypatch):
     restart_ids()
     Demo(stdout=StringIO()).build()
@@ -81,11 +65,7 @@ def test_no_route_shows_another_persons_work(tmp_path, coder, other_coder, curat
         store(user, "PRACTICE-1")
         store(user, "PRACTICE-2")
     # Jobs run afterwards, so that whatever they store had its chance to take something in.
-    review_some(tmp_path, admin)
-    for address, form in JOBS.items():
-        assert client_of(admin).post(address.format(run=Study.get().grouping_id), form).status_code < 400, address
-        run_jobs()
-    store_upload(admin, [SimpleUploadedFile("articles.csv", ARTICLES.encode())])
+    fill_other_pages(tmp_path, admin, run_jobs)
 
     secret_article = article("NEW-20").pk
     added = Author.at_desk.get(article=article("NEW-20"), added=True).identifier

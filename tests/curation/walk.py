@@ -64,6 +64,8 @@ class Walk:
         self.answers = {}
         # The routes that gave their real answer: a page or file, or the outcome of a form.
         self.reached = set()
+        # For each route that shows a whole page, the address of the fullest one.
+        self.pages = {}
         self._followed = set()
         self._met = set()
 
@@ -95,7 +97,11 @@ class Walk:
         assert response.status_code < 500, address
         text = self.answers[address] = readable(response.getvalue())
         if response.status_code in expected:
-            self.reached.add(resolve(urlsplit(address).path).route)
+            self.reached.add(route := resolve(urlsplit(address).path).route)
+            if response.request["REQUEST_METHOD"] == "GET" and text.startswith("<!doctype html>"):
+                self.pages[route] = max(
+                    self.pages.get(route, address), address, key=lambda each: len(self.answers[each])
+                )
         links = [html.unescape(link) for link in LINK.findall(text)] + [response.get("Location", "")]
         # The menus are on every page.
         fresh = [link for link in dict.fromkeys(links) if link and link not in self._met]
