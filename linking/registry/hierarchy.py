@@ -53,3 +53,19 @@ def organisation_of(knowledge: KnowledgeBase, id: str) -> Entity:
         if parent and is_sub_unit(entity, parent):
             entity = parent
     return entity
+
+
+def are_kin(knowledge: KnowledgeBase, first: Entity, second: Entity) -> bool:
+    """Whether they are one organisation, or one stands above the other at any remove."""
+    a, b = (organisation_of(knowledge, each.id) for each in (first, second))
+    return a.id in _with_ancestors(knowledge, second) or b.id in _with_ancestors(knowledge, first)
+
+
+def _with_ancestors(knowledge: KnowledgeBase, entity: Entity) -> set[str]:
+    found, waiting = {entity.id}, [entity]
+    while waiting:
+        for id in waiting.pop().targets("parent"):
+            if (parent := knowledge.current(id, or_cited=True)) and parent.id not in found:
+                found.add(parent.id)
+                waiting.append(parent)
+    return found

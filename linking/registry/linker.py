@@ -4,7 +4,6 @@ import inspect
 import io
 import json
 import math
-import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,6 +21,7 @@ from linking.registry.candidates import COLUMNS, AliasIndex
 from linking.registry.disambiguation import Disambiguator, Question, Weighing
 from linking.registry.features import EQUAL_FIT, NAMES_ANOTHER, SAME_COUNTRY, SAME_PLACE, Examiner, reasons
 from linking.registry.hierarchy import organisation_of
+from linking.registry.joint import Meaning, is_partner, other_parts
 from linking.registry.knowledge import BadRegistry, Edge, Entity, KnowledgeBase
 from linking.registry.scorer import Scorer
 
@@ -29,8 +29,6 @@ LEAST_SCORE = 0.6
 _NAMES_PER_BATCH = 2000
 _LEAST_PLAUSIBLE = 0.4
 _TO_HEAD_OFFICE = 0.8
-_JOINER = re.compile(r"[/+,;]| and | & ", re.IGNORECASE)
-_MOST_PARTS = 8
 _ONE_OF_TWO = 0.5
 # In log-odds.
 _MOST_FROM_GRAPH = 0.5
@@ -128,11 +126,7 @@ class RegistryLinker:
 
     def link(self, mentions: Sequence[Mention], confirmed: Iterable[tuple[str, str]] = ()) -> list[Linked]:
         """One result for each mention. `confirmed` gives an entity's id and a context in which it was meant."""
-        names, confirmed = sorted({mention.name for mention in mentions}), list(confirmed)
-        readings: dict[str, _Reading] = {}
-        for start in range(0, len(names), _NAMES_PER_BATCH):
-            batch = names[start : start + _NAMES_PER_BATCH]
-            readings.update(zip(batch, self._read(batch), strict=True))
+        readings, confirmed = self._read_all(mention.name for mention in mentions), list(confirmed)
         questions = {
             mention: self._question(mention, readings[mention.name])
             for mention in mentions
@@ -144,24 +138,34 @@ class RegistryLinker:
             for mention, weighing in zip(questions, weighings, strict=True)
         }
         links = [weighed.get(mention) or self._decided(readings[mention.name].candidates) for mention in mentions]
-        return [self._unless_joint(mention.name, link) for mention, link in zip(mentions, links, strict=True)]
+        joint = self._joint([(mention.name, link) for mention, link in zip(mentions, links, strict=True)])
+        return [
+            _as_one_of_two(link) if (mention.name, link.id) in joint else link
+            for mention, link in zip(mentions, links, strict=True)
+        ]
 
-    def _unless_joint(self, name: str, link: Linked) -> Linked:
-        """A name that lists two companies, such as "Acme/Zenith", is neither of them."""
-        if not link.id or not self._company(link.id) or link.candidates[0].is_plain:
-            return link
-        if len(parts := _JOINER.split(name, _MOST_PARTS)) < 2:
-            return link
-        ids = [self._decided(reading.candidates).id for reading in self._read(parts)]
-        listed = [self._company(id) if id else "" for id in ids]
-        if not listed[0] or len(set(listed) - {""}) < 2:
-            return link
-        best, *others = link.candidates
-        best = best._replace(score=_ONE_OF_TWO, reasons=(*best.reasons, "Lists another company too"))
-        return Linked([best, *others], None, link.cited)
+    def _read_all(self, names: Iterable[str]) -> dict[str, _Reading]:
+        distinct, readings = sorted(set(names)), dict[str, _Reading]()
+        for start in range(0, len(distinct), _NAMES_PER_BATCH):
+            batch = distinct[start : start + _NAMES_PER_BATCH]
+            readings.update(zip(batch, self._read(batch), strict=True))
+        return readings
 
-    def _company(self, id: str) -> str:
-        return organisation_of(self.knowledge, id).id if "company" in self.knowledge[id].types else ""
+    def _joint(self, links: Iterable[tuple[str, Linked]]) -> set[tuple[str, str]]:
+        """Each name, with its id, that lists another organisation too."""
+        knowledge = self.knowledge
+        plain = {(name, link.id): link.candidates[0].is_plain for name, link in links if link.id}
+        parts = [(name, id, part) for name, id in plain for part in other_parts(name, knowledge[id])]
+        meanings = {text: self._meaning(each) for text, each in self._read_all(p.text for *_, p in parts).items()}
+        return {
+            (name, id)
+            for name, id, part in parts
+            if is_partner(knowledge, knowledge[id], plain[name, id], part, meanings[part.text])
+        }
+
+    def _meaning(self, reading: _Reading) -> Meaning:
+        link, whole = self._decided(reading.candidates), reading.candidates[: reading.rivals * reading.is_whole]
+        return Meaning(self.knowledge[link.id] if link.id else None, link.score, [self.knowledge[c.id] for c in whole])
 
     def _decided(self, candidates: Iterable[Candidate]) -> Linked:
         ranked = sorted(candidates, key=lambda candidate: (-candidate.score, candidate.id))
@@ -209,6 +213,12 @@ class RegistryLinker:
             plausible = is_whole or sum(rival.score for rival in rivals) >= _LEAST_PLAUSIBLE
             others = [candidate for candidate, fit in fits.items() if fit < least]
             yield _Reading(rivals + others, len(rivals) if plausible else 0, is_whole)
+
+
+def _as_one_of_two(link: Linked) -> Linked:
+    best, *others = link.candidates
+    best = best._replace(score=_ONE_OF_TWO, reasons=(*best.reasons, "Lists another organisation too"), is_plain=False)
+    return Linked([best, *others], None, link.cited)
 
 
 def _reweighed(reading: _Reading, weighing: Weighing) -> list[Candidate]:

@@ -160,4 +160,31 @@ def test_a_name_that_lists_two_companies_is_linked_to_neither():
     joint = ["Zorvex/Tolliver Brandt", "Tolliver Brandt and Zorvex", "Tolliver Brandt, Quillon"]
     links = linker.link([Mention(name) for name in [*joint, "Zorvex, Ltd"]])
     assert [link.id for link in links] == [None, None, None, "zorvex"]
-    assert any("Lists another company too" in link.candidates[0].reasons for link in links)
+    assert any("Lists another organisation too" in link.candidates[0].reasons for link in links)
+
+
+@pytest.mark.parametrize(
+    ("name", "id"),
+    [
+        # A partner that the registry lacks, or holds twice.
+        ("Zorvex/Pelturis", None),
+        ("Pelturis + Zorvex", None),
+        ("Zorvex/Marrow", None),
+        ("Zorvex & Marrow", None),
+        ("Zorvex-Tolliver Brandt", None),
+        ("Aubrac Lung Charity/Zorvex", None),
+        ("Norvale Institutes of Medicine and Aubrac Lung Charity", None),
+        ("Zorvex A/S", "zorvex"),
+        ("Kidney and Liver Institute", "kidney"),
+        ("Kidney and Liver Institute/KALI", "kidney"),
+    ],
+)
+def test_no_joint_name_takes_a_partners_id(name, id):
+    companies = {"other": "Tolliver Brandt (Canada)", "m1": "Marrow (Germany)", "m2": "Marrow (Peru)"}
+    linker = RegistryLinker(read_registry(dump([*RECORDS, *(record(*c, types=COMPANY) for c in companies.items())])))
+    assert linker.link([Mention(name)])[0].id == id
+
+
+def test_a_unit_written_with_its_parent_is_no_joint_name(linker):
+    link = linker.link([Mention("Ministry of Wellbeing/Kidney and Liver Institute")])[0]
+    assert link.id in ("ministry", "kidney")
