@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from linking.names import suspects
+from linking.names import namesakes, suspects
 from linking.names.acronyms import Acronyms, agreed, definitions, spell_out
 from linking.names.aliases import Aliases
 from linking.names.anchors import Anchors
@@ -79,8 +79,13 @@ class Pool:
 
     @cached_property
     def likely_ambiguous(self) -> NDArray[np.bool_]:
-        """Whether each name is an acronym with two expansions, or a public body's that several countries use."""
+        """Whether each name is an acronym with two expansions, or one that several countries or companies use."""
         return suspects.ambiguous(self)
+
+    @cached_property
+    def bearers(self) -> Indices:
+        """Opposite numbers for the names of two companies that share a name, and 0 for most names."""
+        return namesakes.bearers(self.tokens, self.cores)
 
     @cached_property
     def words(self) -> Vocabulary:
@@ -170,7 +175,7 @@ class Pool:
     @cached_property
     def common_institution(self) -> NDArray[np.bool_]:
         """Whether each name is an institution's with no rare word and no place, which any country might use."""
-        telling = (self.words.brand > 0.4) + self.words.is_place + self.words.is_country
+        telling = (self.words.brand > 0.4) + self.words.is_location
         return self.institutional & (self.words.matrix @ telling == 0)
 
     @cached_property

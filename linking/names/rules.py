@@ -47,11 +47,8 @@ def _only_common_words(pairs: Pairs) -> np.ndarray:
 
 def _second_organisation(pairs: Pairs) -> np.ndarray:
     """One name also holds a well-known proper name. Less fame will do when punctuation sets it apart."""
-    pool = pairs.pool
-    fame = (
-        np.maximum(row_max(pool.anchors.words, pool.words.brand) > 0.5, pool.anchors.is_defined)
-        * pool.anchors.prominence
-    )
+    anchors = pairs.pool.anchors
+    fame = np.maximum(row_max(anchors.words, pairs.pool.words.brand) > 0.5, anchors.is_defined) * anchors.prominence
     return (row_max(pairs.listed_others, fame) >= 0.5) | (row_max(pairs.other_anchors, fame) >= 0.7)
 
 
@@ -155,6 +152,11 @@ def _partnership(pairs: Pairs) -> np.ndarray:
     return listed | _two_brands(pairs) | _second_organisation(pairs)
 
 
+def _namesakes(pairs: Pairs) -> np.ndarray:
+    first, second = pairs.pool.bearers[pairs.short], pairs.pool.bearers[pairs.long]
+    return (first != 0) & (first == -second) & ~pairs.one_slip
+
+
 def apply_rules(pairs: Pairs, probabilities: Values) -> Values:
     """Leave to a person the pairs that a rule separates, and join those that differ in nothing that identifies."""
     pool, result = pairs.pool, probabilities.copy()
@@ -183,6 +185,7 @@ def apply_rules(pairs: Pairs, probabilities: Values) -> Values:
     same_core = np.flatnonzero(features.same_core(pairs))
     result[same_core] = 0.99 + probabilities[same_core] / 100
     result[[row for row in same_core if _only_translated(pool, pairs.short[row], pairs.long[row])]] = _DOUBTFUL
+    result[_namesakes(pairs) & (result > _DOUBTFUL)] = _DOUBTFUL
     result[(pairs.slips == 0) | (pool.texts[pairs.short] == pool.texts[pairs.long])] = 1
     return result
 
@@ -220,6 +223,7 @@ def reasons(pairs: Pairs) -> list[list[str]]:
         "each has a word of its own": different_subjects(pairs) | (reworded & _rare_word_each(pairs)),
         "only one word in common": apart & _chance_word(pairs),
         "may name a second organisation": apart & _partnership(pairs),
+        "two companies have this name": _namesakes(pairs),
         "one may be a body of its own": apart & features.name_goes_on(pairs),
     }
     phrases = np.array(list(found), dtype=object)

@@ -77,4 +77,6 @@ def ambiguous(pool: "Pool") -> NDArray[np.bool_]:
             homes[frozenset(core) - countries] |= countries
     bare = np.array([len(words) == 1 and words[0].lower() in torn for words in pool.typed_words], dtype=bool)
     homeless = np.array([len(homes.get(frozenset(core), ())) > 1 for core in pool.cores], dtype=bool)
-    return (bare | (homeless & pool.institutional)) & ~pool.placeholders
+    one_word = np.array([len(words) == 1 for words in pool.tokens], dtype=bool)
+    shared = np.isin(pool.bearers, -pool.bearers[pool.bearers < 0]) & one_word
+    return (bare | shared | (homeless & pool.institutional)) & ~pool.placeholders

@@ -63,12 +63,9 @@ def leads_names(pool: Pool) -> np.ndarray:
 
 def cohesion(pool: Pool) -> np.ndarray:
     """How alike the names that hold a word are. A first name's or a trade's have little else in common."""
-    vectors = (
-        diags_array(1 / np.sqrt(np.maximum(pool.name_weight, 1e-9)))
-        @ pool.words.matrix
-        @ diags_array(pool.words.rarity)
-    )
-    sums, holders = pool.words.matrix.T @ vectors, pool.words.frequencies
+    words = pool.words
+    vectors = diags_array(1 / np.sqrt(np.maximum(pool.name_weight, 1e-9))) @ words.matrix @ diags_array(words.rarity)
+    sums, holders = words.matrix.T @ vectors, words.frequencies
     return np.maximum(sums.multiply(sums).sum(axis=1) - holders, 0) / np.maximum(holders * (holders - 1), 1)
 
 

@@ -120,3 +120,25 @@ def test_a_name_that_two_countries_use_is_left_to_a_person(crowd):
     assert not is_automatic(names, crowd)
     found = groups(names, crowd)
     assert found.count(found[0]) == 1
+
+
+@pytest.mark.parametrize(
+    ("usual", "lesser"),
+    [
+        (["Merck", "Merck & Co., Inc.", "Merck Canada"], ["Merck KGaA", "MERCK KGAA"]),
+        (["Merck", "Merck Inc"], ["Merck Serono", "MerckSerono"]),
+        (["Schering", "Schering Corporation"], ["Schering AG"]),
+        (["Boehringer", "Boehringer Ingelheim"], ["Boehringer Mannheim"]),
+    ],
+)
+def test_companies_that_share_a_name_stay_apart_and_the_bare_name_is_queried(usual, lesser, crowd):
+    found = groups([*usual, *lesser], crowd)
+    first, second = set(found[: len(usual)]), set(found[len(usual) :])
+    assert len(first) == len(second) == 1 and first != second
+    assert not is_automatic([usual[0], lesser[0]], crowd)
+    assert Pool([*usual, *lesser]).likely_ambiguous.nonzero()[0].tolist() == [0]
+    assert not Pool(usual).likely_ambiguous.any()
+
+
+def test_one_companys_legal_forms_do_not_part_it(crowd):
+    assert len(set(groups(["Zorvex KGaA", "Zorvex & Co., Inc.", "Zorvex AG"], crowd))) == 1
