@@ -94,7 +94,7 @@ class Selected:
         held = {article: each for article, each in self.closed.items() if selection.holds(each)}
         ties = read_ties(held, self.rolled)
         # Retired ones too, in case a merge comes between the two reads.
-        clusters = Cluster.objects.filter(id__among=np.unique(ties.cluster).tolist())
+        clusters = Cluster.objects.filter(id__among=distinct(ties.cluster).tolist())
         rows = clusters.values_list("id", "canonical_name", "type", "type_source", "registry_id")
         self.organisations = {row[0]: Organisation(*row[1:]) for row in rows.iterator(AT_ONCE)}
         for head in self.rolled.records.keys() & self.organisations.keys():

@@ -3,13 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from linking.arrays import distinct as distinct
+
 Ids = NDArray[np.int64]
-
-
-def distinct(values: Ids) -> Ids:
-    # `np.unique` hashes integers, which is several times slower at these sizes.
-    ordered = np.sort(values)
-    return ordered[np.diff(ordered, prepend=ordered[:1] - 1) > 0]
 
 
 def distinct_pairs(groups: Ids, values: Ids) -> tuple[Ids, Ids]:

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array, csr_matrix, diags_array
 from sparse_dot_topn import sp_matmul_topn
 
+from linking.arrays import distinct
 from linking.names.bags import Bag, Indices
 from linking.names.pool import Pool
 from linking.names.spelling import deletions
@@ -76,4 +77,4 @@ def candidate_pairs(pool: Pool, tick: Callable[[], None] = lambda: None) -> tupl
     for left, right in _search(pool):
         keys.append((np.minimum(left, right) * len(pool) + np.maximum(left, right))[left != right])
         tick()
-    return np.divmod(np.unique(np.concatenate(keys)), max(len(pool), 1))
+    return np.divmod(distinct(np.concatenate(keys)), max(len(pool), 1))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linking.arrays import distinct
 from linking.names.bags import Indices, Values
 from linking.names.candidates import candidate_pairs
 from linking.names.countries import MARK
@@ -128,7 +129,7 @@ def _score(pool: Pool, linker: Linker, evidence: Iterable[tuple[int, int, float]
         (a, b, least) for a, b, least in evidence if a != b and not (pool.placeholders[a] or pool.placeholders[b])
     ]
     known = np.array([min(a, b) * len(pool) + max(a, b) for a, b, _ in usable], dtype=np.intp)
-    keys = np.union1d(left * len(pool) + right, known)
+    keys = distinct(np.r_[left * len(pool) + right, known])
     left, right = np.divmod(keys, max(len(pool), 1))
 
     probability = np.zeros(len(keys))

@@ -1,13 +1,13 @@
 """Hierarchical agglomerative clustering (the thesis's Algorithm 1 and equations 2.18 to 2.21) on sparse scores.
 
 An unscored pair counts as 0, and clusters with no scored pair between them never merge. Except under group average, a
-merged cluster is never closer to a third than the closer of its parts was, so a stale entry in the heap is an upper
+merged cluster is never closer to a third than the closer of its parts was, so a stale entry in the queue is an upper
 bound, and needs correcting only when it reaches the top.
 """
 
 import heapq
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import add
 
 LINKAGES = ("single", "complete", "average", "group-average")
@@ -15,6 +15,33 @@ LINKAGES = ("single", "complete", "average", "group-average")
 _UNIT = 1_000_000
 _STEPS_PER_TICK = 20_000
 _COMBINE: dict[str, Callable[[int, int], int]] = {"single": max, "complete": min}
+
+# A negated similarity, and its two clusters.
+Entry = tuple[float, int, int]
+
+
+class _Queue:
+    """Least first. The first entries are sorted once, which is much quicker than a heap of them all."""
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self._first = sorted(entries, reverse=True)
+        self._heap: list[Entry] = []
+        self._in_heap: set[Entry] = set()
+
+    def add(self, entry: Entry) -> None:
+        # Every pair of names between two clusters is corrected to the same entry, and one of them is enough.
+        if entry not in self._in_heap:
+            self._in_heap.add(entry)
+            heapq.heappush(self._heap, entry)
+
+    def __iter__(self) -> Iterator[Entry]:
+        first, heap = self._first, self._heap
+        while first or heap:
+            if heap and (not first or heap[0] < first[-1]):
+                self._in_heap.remove(heap[0])
+                yield heapq.heappop(heap)
+            else:
+                yield first.pop()
 
 
 class Agglomeration:
@@ -60,23 +87,20 @@ class Agglomeration:
 
     def merge_down_to(self, threshold: Callable[[str], float], tick: Callable[[], None] = lambda: None) -> None:
         """Merge the most similar clusters first, while they reach the threshold for the type that they would have."""
-        heap = [
+        queue = _Queue(
             entry
             for a, row in enumerate(self._totals)
             for b in row
             if a < b and (entry := self._entry(a, b, threshold))
-        ]
-        heapq.heapify(heap)
-        steps = 0
-        while heap:
-            if (steps := steps + 1) % _STEPS_PER_TICK == 0:
+        )
+        for steps, stale in enumerate(queue, 1):
+            if steps % _STEPS_PER_TICK == 0:
                 tick()
-            stale = heapq.heappop(heap)
             a, b = self.representative(stale[1]), self.representative(stale[2])
             if a == b or not (entry := self._entry(a, b, threshold)):
                 continue
             if entry != stale:
-                heapq.heappush(heap, entry)
+                queue.add(entry)
                 continue
             # A cluster that gains a type gains its threshold too, which may admit pairs that were refused.
             may_rise = self.types[a] != self.types[b] or self._linkage == "group-average"
@@ -85,9 +109,9 @@ class Agglomeration:
             self._merge(a, b, -entry[0])
             for other in self._totals[a] if may_rise else inherited:
                 if entry := self._entry(a, other, threshold):
-                    heapq.heappush(heap, entry)
+                    queue.add(entry)
 
-    def _entry(self, a: int, b: int, threshold: Callable[[str], float]) -> tuple[float, int, int] | None:
+    def _entry(self, a: int, b: int, threshold: Callable[[str], float]) -> Entry | None:
         type_a, type_b = self.types[a], self.types[b]
         if type_a and type_b and type_a != type_b:
             return None

@@ -31,13 +31,15 @@ def cross_links(
         }
     )
     left, right = [a for a, _ in pairs], [b for _, b in pairs]
-    probabilities = linker.probabilities(pool, left, right).tolist()
+    unscored = [each for each in pairs if each not in scored]
+    probabilities = linker.probabilities(pool, [a for a, _ in unscored], [b for _, b in unscored])
+    scored.update(zip(unscored, probabilities.tolist(), strict=True))
 
     wordings: dict[str, int] = {}
     links: list[list[Link]] = [[] for _ in group]
-    for (a, b), p, phrases in zip(pairs, probabilities, linker.reasons(pool, left, right), strict=True):
+    for (a, b), phrases in zip(pairs, linker.reasons(pool, left, right), strict=True):
         reason = wordings.setdefault(", ".join(phrases), len(wordings))
-        p, forth, back = round(scored.get((a, b), p), 3), int((a, b) in mentions), int((b, a) in mentions)
+        p, forth, back = round(scored[a, b], 3), int((a, b) in mentions), int((b, a) in mentions)
         links[a].append(Link(b, p, forth, back, reason))
         links[b].append(Link(a, p, back, forth, reason))
     return links, list(wordings)

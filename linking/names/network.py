@@ -14,7 +14,8 @@ GRAIN = 4096
 
 
 def on_grain(values: np.ndarray) -> Values:
-    return np.rint(values * GRAIN).astype(float) / GRAIN
+    scaled = values * GRAIN
+    return np.divide(np.rint(scaled, out=scaled), GRAIN, dtype=float)
 
 
 @dataclass(frozen=True, eq=False)
