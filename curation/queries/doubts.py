@@ -5,13 +5,14 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from hashlib import blake2b
 
-from django.db.models import Max, Q, QuerySet, Sum
+from django.db.models import BigIntegerField, Count, F, Max, Q, QuerySet, Sum
 
 from curation.models import Cluster, Decision, Doubt, Name
 from curation.queries.clusters import waiting_clusters
 from curation.queries.sentences import Sentence, articles_using, sentences
 
 NAMES_SHOWN = 6
+_PRIME = 2**31 - 1
 
 
 def doubts_in_order() -> QuerySet[Doubt]:
@@ -71,7 +72,13 @@ def _unsure_clusters() -> set[int]:
 
 def selection_version(clusters: QuerySet[Cluster]) -> str:
     """Stands for many clusters that a person saw only as a count."""
-    rows = list(clusters.order_by("id").values_list("id", "anchor_id", "size", "type"))
+    # Summed in the database. A product, so that two clusters' changes do not cancel out.
+    mixed = (F("id") * 40_503 + F("size")) % _PRIME * ((F("id") + F("anchor_id") * 69_069) % _PRIME) % _PRIME
+    rows = list(
+        clusters.values_list("type")
+        .annotate(Count("id"), total=Sum(mixed, output_field=BigIntegerField()))
+        .order_by("type")
+    )
     return blake2b(repr(rows).encode(), digest_size=8).hexdigest()
 
 
