@@ -8,7 +8,7 @@ from typing import Any, Concatenate, ParamSpec
 from django.db.models import Q
 
 from curation.actions.regroup import Regrouping
-from curation.actions.settle import follow_decisions
+from curation.actions.settle import follow_region
 from curation.actions.writing import insert_rows, require_role, study_transaction
 from curation.errors import Refused
 from curation.models import Decision, Mention, Name, Role, Study, User
@@ -69,15 +69,18 @@ def record(study: Study, gesture: Gesture, **fields: Any) -> Decision:
 
     decision = store(gesture, overrides=contradicted, **fields)
     insert_rows(Mention, ["decision", "name"], [(decision.pk, name) for name in names])
-    decision.clusters_before = list(follow(study, decision).anchors_before.items())
+    if names:
+        # They are all in the region already, so it ties no other in.
+        region.add(decision)
+    decision.clusters_before = list(follow(study, decision, region).anchors_before.items())
     decision.save(update_fields=["clusters_before"])
     return decision
 
 
-def follow(study: Study, decision: Decision, owed_ids: Iterable[list[int]] = ()) -> Regrouping:
+def follow(study: Study, decision: Decision, region: Region, owed_ids: Iterable[list[int]] = ()) -> Regrouping:
     # Of an article, only an adjudication changes the status; a dyad's articles are found through its names.
     articles = [decision.article_id] if decision.consensus_id and decision.article_id else []
-    return follow_decisions(study, decision.name_ids, articles, owed_ids)
+    return follow_region(study, region, articles, owed_ids)
 
 
 def _claims(draft: Decision, region: Region) -> Ruling:

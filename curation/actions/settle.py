@@ -40,14 +40,19 @@ def reveal_added_authors(article_ids: Collection[int]) -> None:
 
 
 def follow_decisions(
+    study: Study, names: Iterable[int], articles: Iterable[int] = (), only_uses_changed: bool = False
+) -> Regrouping:
+    return follow_region(study, Region.around(names, study.grouping_id), articles, (), only_uses_changed)
+
+
+def follow_region(
     study: Study,
-    names: Iterable[int],
+    region: Region,
     articles: Iterable[int] = (),
     owed_ids: Iterable[Sequence[int]] = (),
     only_uses_changed: bool = False,
 ) -> Regrouping:
-    """After a decision on these names was made or withdrawn: clusters, then dyads, then their articles."""
-    region = Region.around(names, study.grouping_id)
+    """After a decision on its names was made or withdrawn: clusters, then dyads, then their articles."""
     regrouping = regroup(region, owed_ids)
     # A few more uses change no doubt enough to hold up a coder.
     changed = {cluster for move in regrouping.moves.values() for cluster in move if cluster}

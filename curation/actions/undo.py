@@ -11,7 +11,7 @@ from curation.actions.send_back import repeat_request
 from curation.actions.settle import settle
 from curation.errors import Refused
 from curation.models import Decision, Study
-from curation.queries.region import standing_decisions
+from curation.queries.region import Region, standing_decisions
 
 Kind = Decision.Kind
 
@@ -33,7 +33,7 @@ def undo(study: Study, gesture: Gesture, decision_id: int | None = None) -> Deci
         use_consensus(study, decision.article_id, latest.consensus_id if latest else None)
     if decision.kind == Kind.INVESTIGATORS:
         follow_undo(decision)
-    regrouping = follow(study, decision, decision.clusters_before)
+    regrouping = follow(study, decision, Region.around(decision.name_ids, study.grouping_id), decision.clusters_before)
 
     regroups = decision.kind != Kind.ACCEPT and (decision.together or decision.apart)
     unchanged = decision.consensus_id or not (regrouping.moves if regroups else regrouping.changed)

@@ -103,6 +103,10 @@ class Region:
                         wanted.update(tied)
             self.__dict__.pop("bonds", None)
 
+    def add(self, decision: Decision) -> None:
+        self.decisions[decision.pk] = decision
+        self.__dict__.pop("bonds", None)
+
     @property
     def rulings(self) -> list[Ruling]:
         return [ruling_of(decision, self.placed) for decision in self.decisions.values()]
