@@ -11,7 +11,7 @@ from argparse import ArgumentParser
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 import django
@@ -29,19 +29,31 @@ def scratch_study(description: str | None) -> Iterator[tuple[Path, Path]]:
     parser.add_argument("data", type=Path, help="the folder that holds corpus/, simulated/ and names/")
     data = parser.parse_args().data
     with tempfile.TemporaryDirectory() as folder:
-        for variable in ("DATABASE_URL", "REDIS_URL"):
-            os.environ.pop(variable, None)
-        os.environ.update(COI_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="coi_site.settings")
+        use_study(Path(folder))
         yield data, Path(folder)
 
 
-def timed_process(label: str, command: list[Any], refused: bool = False) -> None:
+def use_study(folder: Path) -> None:
+    for variable in ("DATABASE_URL", "REDIS_URL"):
+        os.environ.pop(variable, None)
+    os.environ.update(COI_DATA_DIR=str(folder), DJANGO_SETTINGS_MODULE="coi_site.settings")
+
+
+def measured_process(
+    label: str, command: list[Any], refused: bool = False, cwd: str | None = None
+) -> tuple[float, float, float]:
+    """Seconds on the clock and on the CPU, and peak megabytes."""
     start = time.perf_counter()
-    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, cwd=cwd)
     _, status, usage = os.wait4(process.pid, 0)
     if bool(status) != refused:
         sys.exit(f"{label} failed")
-    print(f"{label:<44} {time.perf_counter() - start:7.1f} s {usage.ru_maxrss / 1024:7.0f} MB", flush=True)
+    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+
+def timed_process(label: str, command: list[Any], refused: bool = False) -> None:
+    wall, cpu, megabytes = measured_process(label, command, refused)
+    print(f"{label:<44} {wall:7.1f} s {megabytes:7.0f} MB {cpu:7.1f} s of CPU", flush=True)
 
 
 def timed_command(label: str, *arguments: Any) -> None:
@@ -51,6 +63,14 @@ def timed_command(label: str, *arguments: Any) -> None:
 def load_corpus(data: Path) -> None:
     timed_command("load", "load", data / "corpus", data / "simulated/second_coder.csv")
     timed_command("recluster", "recluster")
+
+
+class Sample(NamedTuple):
+    """Milliseconds, and a count."""
+
+    wall: float
+    cpu: float
+    queries: int
 
 
 class Visitor:
@@ -63,7 +83,8 @@ class Visitor:
         from curation.models import Role, User
 
         self.client = Client(headers={"Host": "localhost", "Accept-Encoding": "gzip"})
-        self.client.force_login(User.objects.create(username=uuid4().hex, role=Role.ADMIN))
+        self.user = User.objects.create(username=uuid4().hex, role=Role.ADMIN)
+        self.client.force_login(self.user)
         # As the server does when it starts.
         get_resolver().reverse_dict  # noqa: B018
         gc.freeze()
@@ -89,7 +110,7 @@ def percentile(values: list[float], share: float) -> float:
 
 class Timings:
     def __init__(self) -> None:
-        self._samples: dict[str, list[tuple[float, int]]] = {}
+        self.samples: dict[str, list[Sample]] = {}
 
     @contextmanager
     def of(self, label: str) -> Iterator[None]:
@@ -100,14 +121,15 @@ class Timings:
             queries += 1
             return execute(*arguments)
 
-        start = time.perf_counter()
+        start, cpu = time.perf_counter(), time.process_time()
         with connection.execute_wrapper(count):
             yield
-        self._samples.setdefault(label, []).append((1000 * (time.perf_counter() - start), queries))
+        sample = Sample(1000 * (time.perf_counter() - start), 1000 * (time.process_time() - cpu), queries)
+        self.samples.setdefault(label, []).append(sample)
 
     def report(self) -> None:
         print(f"\n{'':<44} {'n':>4} {'median':>7} {'p95':>6} {'max ms':>7} {'queries':>8}")
-        for label, samples in self._samples.items():
-            times, queries = sorted(each for each, _ in samples), [each for _, each in samples]
+        for label, samples in self.samples.items():
+            times, queries = sorted(each.wall for each in samples), [each.queries for each in samples]
             p95, span = percentile(times, 95), f"{min(queries)}-{max(queries)}"
             print(f"{label:<44} {len(times):>4} {statistics.median(times):7.0f} {p95:6.0f} {times[-1]:7.0f} {span:>8}")

@@ -5,7 +5,7 @@ from benchmarks.harness import Timings, Visitor, load_corpus, scratch_study, tim
 ROUNDS = 100
 
 
-def work_the_queues(visitor: Visitor, timings: Timings) -> None:
+def work_the_queues(visitor: Visitor, timings: Timings, rounds: int = ROUNDS) -> None:
     from curation.models import Article, Claim, Cluster, Study
     from curation.queries.adjudication import compare
     from curation.queries.clusters import surroundings
@@ -15,7 +15,7 @@ def work_the_queues(visitor: Visitor, timings: Timings) -> None:
 
     for url in ("/adjudicate/", "/dyads/?list=automatic", "/clusters/"):
         visitor.get(url)
-    for turn in range(ROUNDS):
+    for turn in range(rounds):
         article = Article.objects.get(pk=claimed("adjudicate"))
         comparison = compare(article, Study.get())
         assert comparison
@@ -46,6 +46,27 @@ def work_the_queues(visitor: Visitor, timings: Timings) -> None:
                 with timings.of(f"{action.capitalize()} and next cluster screen"):
                     visitor.decide(action, **fields)
                     visitor.get("/clusters/" if action == "accept" else f"/clusters/?name={anchor}")
+
+
+def work_the_doubts(visitor: Visitor, timings: Timings, rounds: int = ROUNDS) -> None:
+    from curation.models import Claim, Cluster, Doubt
+
+    visitor.get("/doubts/")
+    visitor.get("/types/")
+    for turn in range(rounds):
+        a, b = Claim.objects.get(queue="doubts").item.split("-")
+        doubt = Doubt.objects.filter(name=a, other_name=b)[0]
+        action, other = "doubted-merge" if doubt.other else "doubted-member", doubt.other or doubt.cluster
+        pair = {"a": doubt.cluster.anchor_id if doubt.other else doubt.name_id, "b": other.anchor_id}
+        with timings.of("Answer a doubt and next doubt"):
+            visitor.decide(action, **pair, answer="same" if turn % 3 else "different")
+            visitor.get("/doubts/")
+    for _ in range(rounds // 5):
+        shown = Cluster.objects.filter(id__among=[int(claim.item) for claim in Claim.objects.filter(queue="types")])
+        answers = [{"version": each.version, "was": each.type, "code": each.type} for each in shown]
+        with timings.of("Confirm a page of types and next page"):
+            visitor.decide("types", answers=answers)
+            visitor.get("/types/")
 
 
 def open_pages(visitor: Visitor, timings: Timings) -> None:
