@@ -3,7 +3,7 @@
 import hashlib
 import json
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
@@ -46,7 +46,7 @@ class _Archive:
         self.add_text(name, json.dumps(data, indent=2, ensure_ascii=False) + "\n")
 
 
-def write_bundle(file: IO[bytes]) -> list[str]:
+def write_bundle(file: IO[bytes], progress: Callable[[str, float], None] = lambda stage, fraction: None) -> list[str]:
     """Returns what the reader should know that it lacks."""
     with snapshot(), ZipFile(file, "w") as zipped:
         archive, results, pseudonyms = _Archive(zipped), Results(Study.get()), Pseudonyms()
@@ -60,7 +60,8 @@ def write_bundle(file: IO[bytes]) -> list[str]:
                 described[table] = {name: column.meaning for name, column in sheet.columns.items()}
             archive.add(f"{table}.csv", FORMATS["csv"].write(hidden))
 
-        for table, export in EXPORTS.items():
+        for done, (table, export) in enumerate(EXPORTS.items()):
+            progress(f"Writing {table}.csv", done / (len(EXPORTS) + 1))
             add_table(table, export.sheet())
         for table, sheet in results.sheets().items():
             add_table(table, sheet)

@@ -13,7 +13,7 @@ Migration = tuple[str, str]
 
 APPS = ("curation", "analysis")
 # These matter only while the server runs. Sessions stay behind too, so that a backup signs nobody in.
-PASSING = {"claim", "signinattempt", "upload", "uploadedfile", "worker"}
+PASSING = {"bundle", "claim", "signinattempt", "upload", "uploadedfile", "worker"}
 
 
 def applied_migrations() -> set[Migration]:

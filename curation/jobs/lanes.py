@@ -7,7 +7,7 @@ Jobs that change the study share a lane, because each builds on the one before. 
 from curation.models import Job
 
 CHANGES = "changes"
-_REPORTS = {"agreement", "compare", "influence", "measure"}
+_REPORTS = {"agreement", "bundle", "compare", "influence", "measure"}
 
 
 def lane_of(kind: str) -> str:

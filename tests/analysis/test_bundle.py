@@ -12,10 +12,11 @@ import pytest
 from django.core.management import CommandError
 from django.db import connection
 
+from analysis.models import Bundle
 from curation.actions import clusters
 from curation.actions.answer_doubts import accept_confident
 from curation.actions.types import confirm_types
-from curation.models import Article, Name
+from curation.models import Article, Job, Name
 from curation.queries.doubts import confident_clusters, selection_version
 from curation.queries.snapshot import snapshot
 from curation.queries.types import predicted_clusters
@@ -116,13 +117,30 @@ def test_the_methods_and_settings_hold_the_studys_own_figures(tmp_path, study, c
     assert "The influence analysis is out of date" in bundle(tmp_path)["methods.txt"].decode()
 
 
-def test_the_page_gives_what_the_command_gives(tmp_path, study, client, curator):
+def test_the_page_gives_what_the_command_gives(tmp_path, study, client, curator, run_jobs):
     client.force_login(curator)
     assert "Provisional" in client.get("/bundle/").text
     assert "We studied the disclosure statements of 3 articles" in client.get("/bundle/methods/").text
+    assert client.get("/bundle/download.zip").url == "/bundle/"
+    assert "Waiting to start" in client.post("/bundle/make/", headers={"HX-Request": "true"}).text
+    run_jobs()
+    assert "Download the bundle" in client.get("/bundle/make/", headers={"HX-Request": "true"}).text
     downloaded, written = files_of(io.BytesIO(client.get("/bundle/download.zip").getvalue())), bundle(tmp_path)
     # These two hold the time.
     assert {name for name in written if downloaded[name] != written[name]} <= {"settings.json", "SHA256SUMS"}
+
+
+def test_a_new_bundle_replaces_the_old_one(study, client, curator, coder, run_jobs):
+    client.force_login(coder)
+    assert client.post("/bundle/make/").status_code == 403
+    client.force_login(curator)
+    for canonical in ("Zorvane Group", "Zorvane Holdings"):
+        clusters.rename(by(curator), seen("Zorvane"), cluster("Zorvane").canonical_name, canonical)
+        client.post("/bundle/make/")
+        client.post("/bundle/make/")
+        run_jobs()
+        assert canonical in files_of(io.BytesIO(client.get("/bundle/download.zip").getvalue()))["clusters.csv"].decode()
+    assert (Job.objects.filter(kind="bundle").count(), Bundle.objects.count()) == (2, 1)
 
 
 def test_its_codings_load_again(tmp_path, study):
