@@ -7,7 +7,7 @@ from curation.actions.list_investigators import list_investigators
 from curation.errors import Refused, Stale
 from curation.formats import limits
 from curation.formats.articles.members import distinct_members
-from curation.formats.articles.record import listed
+from curation.formats.articles.record import Person, listed
 from curation.formats.problems import counted, quoted
 from curation.models import Decision, InvestigatorAnswer, InvestigatorSource, Study
 from curation.queries.investigators import answer_in_force, in_byline, sources, version_of
@@ -25,12 +25,7 @@ def answer_investigators(
         raise Stale(f"The investigators of {source.article} were answered or loaded again meanwhile. Reload to see.")
     if not set(zones) <= set(range(len(source.zones) + bool(source.tagged))):
         raise Refused(f"{source.article} has no such zone.")
-    people = distinct_members(line for each in names for line in each.splitlines())
-    for person in people:
-        if len(person.name) > limits.NAME_CHARACTERS:
-            raise Refused(f"{quoted(person.name)}: {limits.too_long(person.name, limits.NAME_CHARACTERS, 'a name')}")
-        if ";" in person.name or not any(map(str.isalpha, person.name)):
-            raise Refused(f"{quoted(person.name)} is not one person's name. Give each a line of their own.")
+    people = checked_people(names)
     authors = in_byline(article_id, people)
     if count := len(people) - len(authors):
         summary = f"Accepted {counted(count, 'investigator')} of {source.article}"
@@ -38,9 +33,18 @@ def answer_investigators(
         summary = f"{source.article} lists no investigators"
     summary += f", beside {len(authors):,} in its byline" if authors else ""
     decision = store(gesture, kind=Decision.Kind.INVESTIGATORS, summary=summary, article_id=article_id)
-    lines = listed(people).splitlines()
-    _answer(decision, source, sorted(set(zones)), lines)
+    store_answer(decision, source, sorted(set(zones)), listed(people).splitlines())
     return decision
+
+
+def checked_people(names: Sequence[str]) -> list[Person]:
+    people = distinct_members(line for each in names for line in each.splitlines())
+    for person in people:
+        if len(person.name) > limits.NAME_CHARACTERS:
+            raise Refused(f"{quoted(person.name)}: {limits.too_long(person.name, limits.NAME_CHARACTERS, 'a name')}")
+        if ";" in person.name or not any(map(str.isalpha, person.name)):
+            raise Refused(f"{quoted(person.name)} is not one person's name. Give each a line of their own.")
+    return people
 
 
 def follow_undo(decision: Decision) -> None:
@@ -51,10 +55,10 @@ def repeat_answer(decision: Decision, again: Decision) -> None:
     answer = decision.investigators
     if (later := answer_in_force(answer.source.article_id)) and later.pk > answer.pk:
         raise Refused(f"The investigators of {decision.article} have been answered again since. Undo that first.")
-    _answer(again, answer.source, answer.zones, answer.names)
+    store_answer(again, answer.source, answer.zones, answer.names)
 
 
-def _answer(decision: Decision, source: InvestigatorSource, zones: list[int], names: list[str]) -> None:
+def store_answer(decision: Decision, source: InvestigatorSource, zones: list[int], names: list[str]) -> None:
     InvestigatorAnswer.objects.create(
         decision=decision, source=source, proposal=source.proposal, zones=zones, names=names
     )

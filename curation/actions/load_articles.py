@@ -68,6 +68,10 @@ class Roster:
                 self._add_author(author)
         self._by_former.clear()
 
+    @property
+    def identifiers(self) -> set[str]:
+        return {*self.articles, *(each.identifier for each in self._arriving)}
+
     def article(self, identifier: str, place: Place) -> PlannedArticle | None:
         if (article := self.articles.get(self._aliases.get(identifier, identifier))) is None:
             message = f"there is no article {quoted(identifier)}. Load a table that has its statement too."

@@ -1,14 +1,15 @@
-"""Take over another study's standing decisions about names. This study's own always outrank them.
+"""Take over another study's standing decisions. This study's own always outrank them.
 
 A decision may name what this study lacks. It is kept, and takes effect when those names arrive.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from hashlib import blake2b
 from typing import Any
 
+from curation.actions.load_article_decisions import OF_ONE_ARTICLE, fault_in, overriding_answers, store_answers
 from curation.actions.recount import name_ids
 from curation.actions.settle import follow_decisions
 from curation.actions.writing import insert_rows, update_rows
@@ -38,7 +39,9 @@ _SHAPES: dict[str, list[set[str]]] = {
     Kind.TYPE: [{"about"}, {"bulk"}],
     Kind.LINK: [{"about"}],
     Kind.PARENT: [{"about"}, {"about", "credits"}],
-    Kind.MAKER: [{"credits"}],
+    Kind.MAKER: [{"credits"}, set()],
+    Kind.FOCUS: [set()],
+    Kind.INVESTIGATORS: [set()],
     Kind.MARK: [{"about"}, {"about", "credits"}],
     Kind.ASSIGN: [{"about", "credits", "articles"}],
 }
@@ -46,12 +49,17 @@ _LISTS = ("together", "apart", "about", "credits", "bulk", "articles")
 
 
 class DecisionsPlan:
-    def __init__(self, records: Sequence[DecisionRecord], problems: Problems) -> None:
-        self._given = records
-        self._records = [each for each in records if any(getattr(each, column) for column in _LISTS)]
+    def __init__(self, records: Sequence[DecisionRecord], arriving: Collection[str], problems: Problems) -> None:
+        """`arriving` are the identifiers of the articles that are loaded with them."""
+        self._given, self._arriving = records, arriving
+        self._records = [
+            each
+            for each in records
+            if each.kind in (Kind.MAKER, *OF_ONE_ARTICLE) or any(getattr(each, column) for column in _LISTS)
+        ]
         types = set(Code.objects.filter(kind=Code.Kind.ORGANISATION).values_list("key", flat=True) if records else ())
         for record in self._records:
-            if fault := _fault(record, types):
+            if fault := _fault(record, types) or fault_in(record):
                 problems.add(record.place, *fault)
         self.new: list[DecisionRecord] = []
         self.counts: dict[str, int] = {}
@@ -60,16 +68,26 @@ class DecisionsPlan:
             self._compare()
 
     def _compare(self) -> None:
-        stored = Decision.objects.values_list("created_at", "user__username", "summary")
+        stored = Decision.objects.values_list("created_at", "user__username", "summary", "id")
         # One that was undone here stays undone.
-        seen = {(time.replace(microsecond=0), caseless(user), summary) for time, user, summary in stored}
-        unseen = [each for each in self._records if (each.time, caseless(each.user), each.summary) not in seen]
-        clashing = _clashing(unseen)
-        self.new = [record for index, record in enumerate(unseen) if index not in clashing]
+        seen = {(time.replace(microsecond=0), caseless(user), summary): pk for time, user, summary, pk in stored}
+        here = [seen.get((each.time, caseless(each.user), each.summary)) for each in self._records]
+        unseen = [each for each, pk in zip(self._records, here, strict=True) if pk is None]
+        articles = {*self._arriving, *Article.objects.values_list("identifier", flat=True)}
+        homeless = {i for i, each in enumerate(unseen) if each.kind in OF_ONE_ARTICLE and each.article not in articles}
+        clashing = _clashing(unseen) | set(overriding_answers(unseen, set(filter(None, here))))
+        self.new = [record for index, record in enumerate(unseen) if index not in clashing and index not in homeless]
         self.counts = {"new": len(self.new), "here already": len(self._records) - len(unseen)}
-        if clashing:
-            listed = "; ".join(f"{unseen[index].place} ({unseen[index].summary})" for index in sorted(clashing)[:10])
-            self.notes = [f"Left out {counted(len(clashing), 'decision')} that this study's own contradict: {listed}."]
+        reasons = {
+            "that this study's own contradict": clashing,
+            "on articles that this study lacks, so load this file again once it has them": homeless,
+        }
+        self.notes = [
+            f"Left out {counted(len(indexes), 'decision')} {reason}: "
+            f"{'; '.join(f'{unseen[index].place} ({unseen[index].summary})' for index in sorted(indexes)[:10])}."
+            for reason, indexes in reasons.items()
+            if indexes
+        ]
 
     def publish(self, study: Study, consensuses: dict[str, Coding]) -> None:
         """An article's last adjudication becomes the decision of its consensus, if that was loaded with it."""
@@ -108,6 +126,7 @@ class DecisionsPlan:
         Decision.objects.bulk_create(decisions, batch_size=500)
         update_rows(Decision, ["created_at"], [(r.time, d.pk) for r, d in zip(self.new, decisions, strict=True)])
         insert_rows(Mention, ["decision", "name"], [(each.pk, name) for each in decisions for name in each.name_ids])
+        store_answers(self.new, decisions)
         follow_decisions(study, ids.values())
 
 

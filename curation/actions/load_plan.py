@@ -55,7 +55,7 @@ class Plan:
         self.coder_ids = self._coder_ids()
         self.new_coders = self._new_coders()
         self.gold = GoldPlan(batch.gold, self.types.organisations, self._problems)
-        self.decisions = DecisionsPlan(batch.decisions, self._problems)
+        self.decisions = DecisionsPlan(batch.decisions, self._roster.identifiers, self._problems)
         self.terms = TermsPlan(batch, self._problems)
         self.joins = JoinsPlan(batch, self._roster, self._problems)
         self.notes += self.joins.notes + self.gold.notes + self.decisions.notes

@@ -1,6 +1,6 @@
 """What a set of files says, before it is compared with the study."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
@@ -151,6 +151,11 @@ class DecisionRecord(NamedTuple):
     articles: list[str]
     # The article on whose page it was made.
     article: str = ""
+    # Each term's identifier and name, and whether the article studies it.
+    terms: Sequence[tuple[str, str, bool]] = ()
+    # As in an `InvestigatorAnswer`.
+    investigators: Sequence[str] = ()
+    proposal: str = ""
 
     @property
     def values(self) -> list[tuple[str, list[str]]]:

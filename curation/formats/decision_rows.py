@@ -29,8 +29,31 @@ def _valued(given: Any) -> tuple[str, list[str]]:
     return _text(value), _texts(names)
 
 
+def _judged(given: Any) -> tuple[str, str, bool]:
+    identifier, name, focus = given
+    if len(_text(identifier)) > limits.IDENTIFIER_CHARACTERS or focus not in (0, 1):
+        raise ValueError
+    return _text(identifier), _text(name), bool(focus)
+
+
+def _line(given: Any) -> str:
+    # With its affiliation, an investigator's line can be longer than a name.
+    if not isinstance(given, str) or not tidy(given) or b"\0" in given.encode():
+        raise ValueError
+    return tidy(given)
+
+
 # What each element of a column's JSON list is.
-_LISTS = {"together": _texts, "apart": _texts, "about": _text, "credits": _text, "bulk": _valued, "articles": _text}
+_LISTS = {
+    "together": _texts,
+    "apart": _texts,
+    "about": _text,
+    "credits": _text,
+    "bulk": _valued,
+    "articles": _text,
+    "terms": _judged,
+    "investigators": _line,
+}
 
 
 def read_decisions(table: Table, layout: Layout, batch: Batch, problems: Problems) -> None:
@@ -52,7 +75,6 @@ def read_decisions(table: Table, layout: Layout, batch: Batch, problems: Problem
             continue
         if len(lists) == len(_LISTS):
             said = (tidy(row["user"]), row["kind"].strip().lower(), row["summary"], tidy(row.get("value", "")))
-            batch.decisions.append(
-                DecisionRecord(place, time, *said, **lists, article=row.get("article_id", "").strip())
-            )
+            article, proposal = (row.get(column, "").strip() for column in ("article_id", "proposal"))
+            batch.decisions.append(DecisionRecord(place, time, *said, **lists, article=article, proposal=proposal))
     batch.tables.append(TableSummary(table.origin, layout.kind, count))

@@ -48,6 +48,9 @@ _DECISIONS: Spellings = dict.fromkeys(
         "articles",
         "undone_by",
         "article_id",
+        "terms",
+        "investigators",
+        "proposal",
     ),
     (),
 )

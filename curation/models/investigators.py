@@ -12,13 +12,15 @@ from curation.models.staging import Staged
 class InvestigatorSource(Staged):
     """A group-authored article's full text, its tagged list, or both. A later load supersedes it with another."""
 
+    PROPOSAL_CHARACTERS = 32
+
     article = models.ForeignKey(Article, models.CASCADE, related_name="investigator_sources", db_index=False)
     current = models.BooleanField(default=True)
     # The full text's file, and a digest of its zones by which a second load knows them.
     file = models.CharField(max_length=255, blank=True)
     digest = models.CharField(max_length=32, blank=True)
     # A digest of the names that it proposes. A source that proposes the same names is not asked about again.
-    proposal = models.CharField(max_length=32, blank=True)
+    proposal = models.CharField(max_length=PROPOSAL_CHARACTERS, blank=True)
     # The publisher's or PubMed's list: `name | affiliation | ORCID` on each line.
     tagged = models.TextField(blank=True)
     # Every zone, as `queries.investigators.Passage`, so that any can be added.
@@ -41,7 +43,7 @@ class InvestigatorAnswer(models.Model):
     decision = models.OneToOneField(Decision, models.CASCADE, related_name="investigators")
     source = models.ForeignKey(InvestigatorSource, models.PROTECT, related_name="answers")
     # The source's, so that telling what is answered reads no source.
-    proposal = models.CharField(max_length=32, blank=True)
+    proposal = models.CharField(max_length=InvestigatorSource.PROPOSAL_CHARACTERS, blank=True)
     # Places among the source's passages.
     zones = models.JSONField(default=list)
     # Lines as in `InvestigatorSource.tagged`.

@@ -1,6 +1,7 @@
 """Everything that a study exports. A new export is a function that returns a `Sheet`, and a line in `EXPORTS`."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -10,7 +11,20 @@ from django.utils.module_loading import import_string
 from curation.formats.graphs import GRAPH_FORMATS
 from curation.formats.output import FORMATS, Cell, Format, Sheet
 from curation.formats.problems import counted
-from curation.models import Article, Author, Code, Decision, Dyad, HIndex, Name, Question, Study, User
+from curation.models import (
+    Article,
+    Author,
+    Code,
+    Decision,
+    Dyad,
+    FocusAnswer,
+    HIndex,
+    InvestigatorAnswer,
+    Name,
+    Question,
+    Study,
+    User,
+)
 from curation.models.articles import INVESTIGATOR
 from curation.queries.coding_exports import answer_cells, codings, consensus, field_cells, field_names, questions
 from curation.queries.crediting import Crediting
@@ -117,6 +131,12 @@ def decisions() -> Sheet:
         assigned = {article for decision in history for article in decision.article_ids}
         articles = dict(Article.objects.filter(id__among=assigned).values_list("id", "identifier"))
 
+        terms = defaultdict(list)
+        answers = FocusAnswer.objects.order_by("id").values_list("decision", "term__identifier", "term__names", "focus")
+        for answered, identifier, names, focus in answers.iterator():
+            terms[answered].append([identifier, names[0], int(focus)])
+        accepted = _by_id(InvestigatorAnswer.objects.values_list("decision", "names", "proposal"))
+
         def listed(given: list[Any]) -> str:
             return json.dumps(given, ensure_ascii=False) if given else ""
 
@@ -125,6 +145,7 @@ def decisions() -> Sheet:
 
         for decision in sorted(history, key=lambda decision: decision.pk):
             lists = (decision.together, decision.apart, decision.about, decision.credits)
+            investigators, proposal = accepted.get(decision.pk, ([], ""))
             yield [
                 decision.pk,
                 decision.created_at.isoformat(timespec="seconds"),
@@ -138,10 +159,14 @@ def decisions() -> Sheet:
                 undone_by.get(decision.pk),
                 listed([[value, spelt(names)] for value, names in decision.bulk]),
                 listed([articles[article] for article in decision.article_ids]),
+                listed(terms[decision.pk]),
+                listed(investigators),
+                proposal,
             ]
 
     header = (
-        "decision time user kind summary article_id together apart about credits value undoes undone_by bulk articles"
+        "decision time user kind summary article_id together apart about credits value undoes undone_by bulk articles "
+        "terms investigators proposal"
     )
     return Sheet(header.split(), rows())
 

@@ -121,6 +121,8 @@ def review_of(source: InvestigatorSource) -> Review:
     names = list(dict.fromkeys(name for place in chosen for name in passages[place].names))
     if answer and answer.source_id == source.pk:
         chosen, names = answer.zones, answer.names
+    elif answer and answer.proposal == source.proposal:
+        chosen, names = chosen if answer.names else [], answer.names
     elif answer:
         # Corrections outlast a new file: it adds only the names that the earlier one did not propose.
         earlier = proposed_names(answer.source.tagged, (Passage(*zone) for zone in answer.source.zones))
