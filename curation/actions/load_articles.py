@@ -12,7 +12,7 @@ from curation.actions.load_records import take_records
 from curation.formats import layouts, limits
 from curation.formats.articles.pages import Page
 from curation.formats.batch import ArticleRecord, AuthorRecord, Batch, Fields, Tie
-from curation.formats.headers import fold
+from curation.formats.headers import find_columns, fold
 from curation.formats.problems import MOST_PROBLEMS, BadFiles, Place, Problems, counted, quoted
 from curation.models.articles import FUNDING_ONLY, INVESTIGATOR, LOCAL, SOURCE
 from linking.names.normalise import tidy
@@ -21,6 +21,8 @@ RECORDS_AT_ONCE = 500
 _YES_OR_NO = dict.fromkeys(("yes", "y", "true", "1", "1.0"), True) | dict.fromkeys(
     ("no", "n", "false", "0", "0.0"), False
 )
+_TERM_NAME = {"name": layouts.TERM_SPELLINGS["name"]}
+_IF_TERMS = " If this is a term list, head its ids term_id."
 
 
 class Roster:
@@ -72,10 +74,10 @@ class Roster:
     def identifiers(self) -> set[str]:
         return {*self.articles, *(each.identifier for each in self._arriving)}
 
-    def article(self, identifier: str, place: Place) -> PlannedArticle | None:
+    def article(self, identifier: str, place: Place, advice: str = "") -> PlannedArticle | None:
         if (article := self.articles.get(self._aliases.get(identifier, identifier))) is None:
             message = f"there is no article {quoted(identifier)}. Load a table that has its statement too."
-            self._report_once((identifier,), place, "article_id", message)
+            self._report_once((identifier,), place, "article_id", message + advice)
         return article
 
     def author(self, article: PlannedArticle, tie: Tie, origin: str) -> PlannedAuthor | None:
@@ -159,7 +161,8 @@ class Roster:
         statement = record.statement if (record.statement or "").strip() else ""
         if self._aliases.get(identifier, identifier) not in self.articles and record.statement is not None:
             self.articles[identifier] = PlannedArticle(None, identifier, "", {})
-        if (article := self.article(identifier, record.place)) is None:
+        may_be_term = identifier not in self.articles and find_columns(list(record.fields), _TERM_NAME)
+        if (article := self.article(identifier, record.place, _IF_TERMS if may_be_term else "")) is None:
             return
         if record.marked and article.statement and tidy(article.statement) in tidy(record.marked.text):
             statement = ""

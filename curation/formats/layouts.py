@@ -1,5 +1,6 @@
 """The kinds of table that a study loads, told apart by their headers."""
 
+import re
 from dataclasses import dataclass
 
 from curation.formats.headers import Spellings, find_columns, fold
@@ -80,6 +81,9 @@ TERM_SPELLINGS: Spellings = {
     "kind": ("term kind", "term type", "category", "type"),
     "maker": ("makers", "manufacturer", "manufacturers", "made by", "company"),
 }
+_ONLY_OF_TERMS = {"termid", "productid", "drugid", "meshid", "termname", "maker", "makers"}
+# In a file's name, a sheet's, or a `kind` cell.
+_OF_TERMS = re.compile(r"(?<![a-z])(term(list)?|product|drug|device|pathogen)s?(?![a-z])", re.IGNORECASE)
 # Every heading by which a header row is known.
 _TELLING = ("name", "role", "together", "apart", "term", "term id", "product", "product id", "maker", "manufacturer")
 HEADINGS: Spellings = {**dict.fromkeys(_TELLING, ()), **_JOINS, **_H_INDEX, **SPELLINGS}
@@ -125,7 +129,7 @@ class Layout:
 def recognise(table: Table) -> Layout:
     if layout := _h_indices(table):
         return layout
-    if (layout := term_layout(table)) and _can_only_be_terms(table, layout):
+    if (layout := term_layout(table)) and _is_meant_as_terms(table, layout):
         return layout
     found = find_columns(table.header, SPELLINGS)
     asking = find_columns(table.header, QUESTION_SPELLINGS)
@@ -191,13 +195,15 @@ def term_layout(table: Table) -> Layout | None:
     return Layout(TERMS, columns, others) if {"id", "name"} <= columns.keys() else None
 
 
-def _can_only_be_terms(table: Table, layout: Layout) -> bool:
-    """Registries and tables of articles can have an id and a name too."""
-    others = list(layout.fields)
-    if find_columns(others, {**SPELLINGS, **dict.fromkeys(ARTICLE_FIELDS, ())}):
+def _is_meant_as_terms(table: Table, layout: Layout) -> bool:
+    """Registries, lists of people and tables of articles have an id and a name too, so something more must say so."""
+    if find_columns(list(layout.fields), {**SPELLINGS, **dict.fromkeys(ARTICLE_FIELDS, ())}):
         return False
-    vague = {"id", "identifier", "code", "name", "names", "type", "category", "company"}
-    return not others or any(fold(table.header[index]) not in vague for index in layout.columns.values())
+    if any(fold(table.header[index]) in _ONLY_OF_TERMS for index in layout.columns.values()):
+        return True
+    at = layout.columns.get("kind")
+    kinds = [] if at is None else [cells[at] for _, cells in table.examples if at < len(cells)]
+    return any(map(_OF_TERMS.search, [table.origin.rpartition("/")[2], *kinds]))
 
 
 def unknown_kind(table: Table) -> UnknownKind:

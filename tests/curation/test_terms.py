@@ -64,9 +64,39 @@ def test_a_table_of_articles_with_a_name_is_no_term_list(tmp_path):
     assert not Term.objects.exists() and Article.objects.get(identifier="A1").fields["name"] == "The ZETA trial"
 
 
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("My Drugs_2020.csv", "id,name\n1,aspirin\n"),
+        ("list.csv", "Term ID,name\n1,aspirin\n"),
+        ("list.csv", "id,name,maker\n1,aspirin,\n"),
+        ("list.csv", "id,name,kind\n1,aspirin,Drug\n"),
+    ],
+)
+def test_a_heading_a_kind_or_the_files_name_tells_a_term_list(tmp_path, file, text):
+    (tmp_path / file).write_text(text)
+    assert "Terms: 1 new" in coi("load", tmp_path)
+
+
+@pytest.mark.parametrize("header", ["code,name", "identifier,name,kind", "code,name,synonyms,country"])
+def test_other_lists_in_a_folder_are_skipped(tmp_path, header):
+    (tmp_path / "articles.csv").write_text(ARTICLES)
+    (tmp_path / "long-termed funders.csv").write_text(f"{header}\nF1,Zorvane\n")
+    assert "Skipped long-termed funders.csv" in coi("load", tmp_path) and not Term.objects.exists()
+
+
+@pytest.mark.parametrize("column", ["name", "drug"])
+def test_a_bare_list_is_of_articles_and_is_otherwise_refused_with_advice(tmp_path, column):
+    load(tmp_path, ARTICLES, f"id,{column}\nA1,Zeta\n")
+    assert Article.objects.get(identifier="A1").fields[column] == "Zeta"
+    with pytest.raises(CommandError, match="If this is a term list, head its ids term_id"):
+        load(tmp_path, f"id,{column}\nD1,aspirin\n")
+    assert not Term.objects.exists()
+
+
 def test_loading_only_adds_unless_told_to_replace(tmp_path):
     load(tmp_path, TERMS)
-    shorter = "id,name\nD1,Zorvastatin\nD1,ZV-1\n"
+    shorter = "term_id,name\nD1,Zorvastatin\nD1,ZV-1\n"
     assert "Terms: 1 updated." in load(tmp_path, shorter)
     assert Wording.of(term("D1"))[1:4] == (["zorvastatin", "Zorvex", "Zorvastatin", "ZV-1"], "drug", ["Zorvane"])
     assert "Terms: 1 updated; 2 removed." in load(tmp_path, shorter, options=["--replace-terms"])
@@ -74,7 +104,7 @@ def test_loading_only_adds_unless_told_to_replace(tmp_path):
 
 
 def test_two_lists_with_the_same_ids_are_not_taken_for_synonyms(tmp_path):
-    drugs, devices = "id,name\n1,aspirin\n", "id,name\n1,stent\n"
+    drugs, devices = "term_id,name\n1,aspirin\n", "term_id,name\n1,stent\n"
     with pytest.raises(CommandError, match="Give each term its own id"):
         load(tmp_path, drugs, devices)
     load(tmp_path, drugs)
@@ -86,13 +116,13 @@ def test_two_lists_with_the_same_ids_are_not_taken_for_synonyms(tmp_path):
 def test_answers_follow_their_term_through_new_lists(tmp_path, coder):
     load_study(tmp_path)
     answer(coder, "A1", D1=False, D2=True)
-    load(tmp_path, "id,name\nD2,Zorvex\nD2,zorvastatin\nD1,quillomab\n", options=["--replace-terms"])
+    load(tmp_path, "term_id,name\nD2,Zorvex\nD2,zorvastatin\nD1,quillomab\n", options=["--replace-terms"])
     assert verdicts(tmp_path)["A1", "D2"] == ("0", "confirmed")
     assert verdicts(tmp_path)["A1", "D1"] == ("1", "confirmed")
 
-    load(tmp_path, "id,name\nD1,heart failure\n", options=["--replace-terms"])
+    load(tmp_path, "term_id,name\nD1,heart failure\n", options=["--replace-terms"])
     assert {key: status for key, (_, status) in verdicts(tmp_path).items()} == {("A1", "D1"): "predicted"}
-    load(tmp_path, "id,name\nZ,zorvastatin\n")
+    load(tmp_path, "term_id,name\nZ,zorvastatin\n")
     assert verdicts(tmp_path)["A1", "Z"] == ("0", "confirmed")
 
 
