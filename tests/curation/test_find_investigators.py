@@ -95,6 +95,13 @@ def test_a_row_for_each_zone(tmp_path):
     assert run(tmp_path, files, "--text-only") == [header, [jats, LIST, NAMES], [page, LIST, NAMES]]
 
 
+@pytest.mark.parametrize("inside", ["<back><ack><p>{}</p></ack></back>", "<body><sec><p>{}</p></sec></body>"])
+@pytest.mark.parametrize("root", ["<article>", '<article xmlns="http://jats.nlm.nih.gov">'])
+def test_jats_needs_no_front_matter(tmp_path, root, inside):
+    content = f'<?xml version="1.0"?>{root}{inside.format(LIST)}</article>'
+    assert run(tmp_path, {"a.xml": content.encode()})[1][1:] == [LIST, NAMES]
+
+
 def test_a_folder_is_read(tmp_path):
     (tmp_path / "a.HTML").write_text(PAGE, encoding="utf-8")
     (tmp_path / "notes.txt").write_text("to read")
@@ -113,6 +120,8 @@ def test_a_folder_is_read(tmp_path):
     ],
 )
 def test_a_bad_file_is_named_and_costs_no_other(tmp_path, content, message):
-    with pytest.raises(CommandError, match=f"bad.xml.*{message}"):
+    with pytest.raises(
+        CommandError, match=f"(?s)bad.xml.*{message}.*1 file could not be read; .*out.csv holds the other"
+    ):
         run(tmp_path, {"bad.xml": content, "good.html": PAGE.encode()})
     assert written(tmp_path)[1:] == [[str(tmp_path / "good.html"), LIST, NAMES]]

@@ -73,6 +73,14 @@ def test_people_who_are_no_investigators(back):
     assert texts(article(*back)) == []
 
 
+@pytest.mark.parametrize(("whom", "found"), [("the contributions of", False), ("the site investigators:", True)])
+def test_without_a_group_author_a_list_of_thanks_must_say_that_it_holds_investigators(whom, found):
+    others = ["Karin Berg", "Joana Silva", "Pavel Novak", "Luc Moreau", "Simon Hale", "Greta Holm"]
+    zones = article(*section("Acknowledgements", f"We acknowledge {whom} {', '.join(PEOPLE + others)}."))
+    zones[1] = Zone("Helen Marsh, David Osei, Ingrid Falk", "authors", region="front")
+    assert bool(texts(zones)) == found
+
+
 @pytest.mark.parametrize("method", ["improved", "paper"])
 def test_an_empty_article(method):
     assert find_zones([], method=method) == []

@@ -36,8 +36,8 @@ class _CharactersOnly(etree.Resolver):
         return self.resolve_string(_DTD, context)
 
 
-def article_elements(name: str, file: IO[bytes]) -> Iterator[Element]:
-    """Each is emptied when the next is asked for."""
+def article_elements(name: str, file: IO[bytes], needed: str = "front") -> Iterator[Element]:
+    """Each is emptied when the next is asked for. A JATS article counts if it has the `needed` child."""
     # A parser and its DTD form a cycle of a megabyte, which the collector takes for a few small objects.
     gc.collect(1)
     parser: Any = etree.XMLPullParser(
@@ -56,7 +56,7 @@ def article_elements(name: str, file: IO[bytes]) -> Iterator[Element]:
                 if element.tag.startswith("{"):
                     for inner in element.iter(etree.Element):
                         inner.tag = inner.tag.rpartition("}")[2]
-                if element.tag != "article" or element.find("front") is not None:
+                if element.tag != "article" or element.find(needed) is not None:
                     yield element
                     size, marks, found = 0, 0, found + 1
                     _release(element)

@@ -40,7 +40,9 @@ def read_zones(name: str, content: bytes) -> list[list[Zone]]:
         return [split_zones(content, name)]
     if not content[:1000].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
         raise UnknownKind(f"{name}: this is {'neither JATS XML nor HTML' if content.strip() else 'empty'}.")
-    articles = [split_zones(each) for each in article_elements(name, io.BytesIO(content)) if each.tag == "article"]
+    # Loading needs an article's front matter, but its text alone has zones.
+    elements = article_elements(name, io.BytesIO(content), needed="*")
+    articles = [split_zones(each) for each in elements if each.tag == "article"]
     if not articles:
         raise UnknownKind(f"{name}: PubMed's records hold no full text. Give the article as JATS XML or HTML.")
     return articles

@@ -49,8 +49,8 @@ class Command(StudyCommand):
             write_file(out, Sheet(HEADER, rows))
             self.stdout.write(f"Wrote {counted(len(rows), 'zone')} from {counted(read, 'file')} to {out}.")
         if problems:
-            rest = [f"{counted(len(problems), 'file')} could not be read."] if len(problems) > MOST_PROBLEMS else []
-            raise BadInput(*problems[:MOST_PROBLEMS], *rest)
+            outcome = f"{out} holds the other files' zones" if read else "nothing was written"
+            raise BadInput(*problems[:MOST_PROBLEMS], f"{counted(len(problems), 'file')} could not be read; {outcome}.")
 
 
 def _files(given: str) -> list[str]:

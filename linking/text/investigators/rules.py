@@ -18,6 +18,8 @@ def refused(block: Block, article: Outline) -> list[bool]:
     needs_cue = len(people) < 3 or sum(map(article.is_author, people)) > 0.7 * len(people)
     if sum(labelled) > max(1, 0.3 * len(labelled)):
         return [not _announces_group(each, article) for each in block.readings]
+    # The SVMs have seen only articles with a group, in which a long list is mostly its members.
+    needs_cue |= not article.groups
     cued = _speaks_of_group(block.opening, article)
     verdicts = []
     for each, other in zip(block.readings, labelled, strict=True):
