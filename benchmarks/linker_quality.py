@@ -3,7 +3,6 @@
 Each gold organisation is scored on a clustering of the whole pool by a model that never saw it.
 """
 
-import argparse
 import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
@@ -19,7 +18,8 @@ from linking.names.grouping import Grouping, group_names
 from linking.names.linker import Linker
 from linking.names.normalise import tidy
 from linking.names.pool import Pool
-from scripts.linker_examples import Examples, gather_all, read_rows, read_uses
+from scripts.data_files import data_folder, read_rows, read_uses
+from scripts.linker_examples import Examples, gather_all
 from scripts.train_linker import train
 
 FOLDS = 5
@@ -191,9 +191,7 @@ def report_dyads(folder: Path, trained: Sequence[Fold]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data_folder", type=Path)
-    folder = parser.parse_args().data_folder
+    folder = data_folder(__doc__)
     trained = folds(gather_all(folder))
     outcomes = cross_validate(folder, "disclosure", trained)
     report_clusters("Disclosure names", outcomes)

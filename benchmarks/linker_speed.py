@@ -23,8 +23,8 @@ table.to_csv(sys.argv[2], index=False)
 # In a process of its own, because a child's peak memory starts from its parent's.
 REGISTRY_NAMES = """
 import csv, sys, pathlib
-from scripts.linker_words import read_registry
-names = sorted({name["value"] for record in read_registry(pathlib.Path(sys.argv[1])) for name in record["names"]})
+from scripts.data_files import read_ror_records
+names = sorted({name["value"] for record in read_ror_records(pathlib.Path(sys.argv[1])) for name in record["names"]})
 with open(sys.argv[2], "w", encoding="utf-8", newline="") as file:
     csv.writer(file).writerows([name] for name in ["name", *names])
 """

@@ -15,7 +15,8 @@ from linking.names.linker import Linker
 from linking.names.normalise import tidy
 from linking.names.pool import Pool
 from linking.names.validation import UNKNOWN, Labelled
-from scripts.linker_examples import gather_all, read_rows
+from scripts.data_files import read_rows
+from scripts.linker_examples import gather_all
 from scripts.train_linker import train
 
 NIH = "National Institutes of Health"

@@ -14,7 +14,8 @@ from linking.names.pool import Pool
 from linking.registry.grouping import regroup
 from linking.registry.linker import Mention, RegistryLinker
 from linking.registry.reading import read_registry
-from scripts.linker_examples import gather_all, read_uses
+from scripts.data_files import read_uses
+from scripts.linker_examples import gather_all
 
 
 def main(data: Path) -> None:

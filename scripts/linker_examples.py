@@ -1,8 +1,6 @@
 """The labelled pairs from which the shipped linker learns."""
 
-import csv
 import random
-from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,26 +13,14 @@ from linking.names.features import COLUMNS, feature_matrix
 from linking.names.normalise import tidy
 from linking.names.pairs import batches
 from linking.names.pool import Pool
+from scripts.data_files import Record, read_ror_records, read_rows, read_uses
 from scripts.linker_variants import invent
-from scripts.linker_words import Record, read_registry
 
 IMPORTANCE = {"disclosure": 1.0, "sponsor": 0.15, "funder": 0.25, "invented": 0.5}
 _RANDOM_PAIRS = 3000
 _FULL_SAY = 6  # An organisation's pairs grow with the square of its names. Past this size, they count for less.
 _HUGE = 300
 _LEAST_IMPORTANCE = 0.25  # Lesser pairs are sampled, which saves most of the time.
-
-
-def read_rows(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def read_uses(path: Path) -> Counter[str]:
-    uses = Counter[str]()
-    for row in read_rows(path):
-        uses[tidy(row["name"])] += int(row.get("count", 1))
-    return uses
 
 
 @dataclass
@@ -168,5 +154,5 @@ def _gather_invented(folder: Path) -> Examples:
 def gather_all(data_folder: Path) -> list[Examples]:
     """The disclosures' examples come first, then the sponsors'."""
     names, registry = data_folder / "names", data_folder / "registry"
-    funders = _gather_funders(registry, read_registry(registry / "ror-data.zip"))
+    funders = _gather_funders(registry, read_ror_records(registry / "ror-data.zip"))
     return [gather(names, "disclosure"), _gather_sponsors(names), funders, _gather_invented(names)]

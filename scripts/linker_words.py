@@ -1,26 +1,17 @@
 """Learn the linker's word statistics from a registry dump: translations, frequencies, places and company words."""
 
-import json
-import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import product
-from pathlib import Path
-from typing import Any
 
 from rapidfuzz.distance import JaroWinkler
 
 from linking.names.normalise import STOP_WORDS, preprocess
 from linking.names.words import Translator, core_words, singular
+from scripts.data_files import Record
 
-Record = Mapping[str, Any]
 _ROUNDS = 5
 _COMPOUND = 12
-
-
-def read_registry(path: Path) -> list[Record]:
-    with zipfile.ZipFile(path) as archive:
-        return json.loads(archive.read(next(name for name in archive.namelist() if name.endswith(".json"))))
 
 
 def _names(record: Record) -> list[tuple[list[str], str | None]]:

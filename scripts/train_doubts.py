@@ -3,7 +3,6 @@
 Run it after the linker changes. It learns from the errors that a linker makes on organisations that it never saw.
 """
 
-import argparse
 import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -23,7 +22,8 @@ from linking.names.normalise import tidy
 from linking.names.pool import Pool
 from linking.names.type_model import TypeModel
 from linking.names.types import likeliest_type
-from scripts.linker_examples import gather_all, read_rows, read_uses
+from scripts.data_files import data_folder, read_rows, read_uses
+from scripts.linker_examples import gather_all
 
 # No organisation, however large, gives more examples' worth than this.
 MOST_SAY = 150
@@ -116,9 +116,7 @@ def _fit(given: Sequence[Example]) -> dict[str, float]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data_folder", type=Path)
-    folder = parser.parse_args().data_folder
+    folder = data_folder(__doc__)
     gold = Gold.read(folder)
     pool = Pool(sorted(gold.uses))
     found = [each for entities, linker in held_out_linkers(folder) for each in examples(gold, pool, linker, entities)]

@@ -2,8 +2,6 @@
 
 import gzip
 import json
-import zipfile
-from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +11,7 @@ from linking.text.investigators import model, words
 from linking.text.investigators.layouts import Labelled
 from linking.text.investigators.training import examples, train, train_paper
 from linking.text.investigators.zone import Kind, Region, Zone
+from scripts.data_files import data_folder, read_ror_records
 
 # As articles write them, where ISO 3166 does not.
 COUNTRIES = "Czech Republic,England,Korea,Republic of Korea,Russia,Scotland,The Netherlands,Turkey,UK,USA,Wales"
@@ -52,8 +51,7 @@ def labelled(article: dict[str, Any]) -> Labelled:
 def build_words(data: Path) -> None:
     counted = {each["list"]: each["counts"] for each in _lines(data / "zones" / "wordlists.jsonl.gz")}
     countries = [getattr(each, "common_name", each.name) for each in pycountry.countries] + COUNTRIES.split(",")
-    with zipfile.ZipFile(data / "registry" / "ror-data.zip") as archive:
-        registry = json.loads(archive.read("ror-data.json"))
+    registry = read_ror_records(data / "registry" / "ror-data.zip")
     located = [place["geonames_details"] for record in registry for place in record.get("locations", ())]
     places = {each.get(part) or "" for each in located for part in ("name", "country_subdivision_name")}
     journals = [name for name in counted["journals"] if len(name) < 60]
@@ -61,9 +59,7 @@ def build_words(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    parser = ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    data = parser.parse_args().data
+    data = data_folder(__doc__)
     build_words(data)
     articles = [labelled(each) for each in read_articles(data) if each["split"] != "test"]
     model.save(model.SHIPPED, train([examples(each) for each in articles]), train_paper(articles))

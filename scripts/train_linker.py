@@ -3,7 +3,6 @@
 DATA_FOLDER holds names/ (the disclosure and sponsor pools with their gold files) and registry/ (the dump and funders).
 """
 
-import argparse
 import json
 import random
 import warnings
@@ -24,8 +23,9 @@ from linking.names.normalise import tidy
 from linking.names.pool import Pool
 from linking.names.training import fit
 from linking.names.words import STATISTICS_FILE
-from scripts.linker_examples import Examples, gather_all, read_rows
-from scripts.linker_words import count_words, read_registry
+from scripts.data_files import data_folder, read_ror_records, read_rows
+from scripts.linker_examples import Examples, gather_all
+from scripts.linker_words import count_words
 
 NETWORKS, UNITS, EPOCHS, PENALTY = 3, 32, 10, 0.7
 # Added to the log odds: the networks are too timid about organisations that they have not seen.
@@ -116,10 +116,8 @@ def write_json(path: Path, data: object) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data_folder", type=Path)
-    folder = parser.parse_args().data_folder
-    write_json(STATISTICS_FILE, count_words(read_registry(folder / "registry" / "ror-data.zip")))
+    folder = data_folder(__doc__)
+    write_json(STATISTICS_FILE, count_words(read_ror_records(folder / "registry" / "ror-data.zip")))
     write_json(thesis.MODEL_FILE, train_thesis(folder / "names"))
     write_json(MODEL_FILE, train(gather_all(folder)).to_data())
 

@@ -3,9 +3,7 @@
 python -m scripts.train_registry DATA
 """
 
-import csv
 import random
-from argparse import ArgumentParser
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -20,6 +18,7 @@ from linking.registry.knowledge import KnowledgeBase
 from linking.registry.reading import read_registry
 from linking.registry.scorer import MODEL_FILE, Scorer
 from linking.registry.wording import bare_name
+from scripts.data_files import data_folder, read_rows
 
 OWN_NAMES = 600
 STRANGERS = 800
@@ -32,8 +31,7 @@ Example = tuple[np.ndarray, list[bool]]
 
 def funder_gold(data: Path, part: str) -> dict[str, str]:
     """Each name's id, blank if it has none. A quarter is "test", and all names of one record are in one part."""
-    with (data / "registry/funder_gold.csv").open(encoding="utf-8", newline="") as file:
-        gold = {row["name"]: row["registry_id"] for row in csv.DictReader(file)}
+    gold = {row["name"]: row["registry_id"] for row in read_rows(data / "registry/funder_gold.csv")}
     return {name: id for name, id in gold.items() if (crc32((id or name).encode()) % 4 == 0) == (part == "test")}
 
 
@@ -108,9 +106,7 @@ def train(index: AliasIndex, gold: Mapping[str, str]) -> Scorer:
 
 
 def main() -> None:
-    parser = ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds registry/")
-    data = parser.parse_args().data
+    data = data_folder(__doc__)
     index = AliasIndex.build(read_registry(data / "registry/ror-data.zip"))
     MODEL_FILE.write_text(train(index, funder_gold(data, "dev")).to_json(), encoding="utf-8")
 

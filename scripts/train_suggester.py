@@ -1,6 +1,5 @@
 """Train the shipped suggestion model from the coded corpus: python -m scripts.train_suggester DATA_FOLDER"""
 
-import csv
 from argparse import ArgumentParser
 from collections import defaultdict
 from pathlib import Path
@@ -9,21 +8,16 @@ from zlib import crc32
 from linking.text.relations.coded import Coded
 from linking.text.relations.suggester import SHIPPED
 from linking.text.relations.training import train
-
-
-def _rows(path: Path) -> list[dict[str, str]]:
-    csv.field_size_limit(10_000_000)
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
+from scripts.data_files import read_rows
 
 
 def read_corpus(data: Path) -> dict[str, Coded]:
     authors: dict[str, dict[str, str]] = defaultdict(dict)
-    for row in _rows(data / "corpus" / "authors.csv"):
+    for row in read_rows(data / "corpus" / "authors.csv"):
         authors[row["article_id"]][row["author_id"]] = row["author_name"]
     places = {article: {author: i for i, author in enumerate(listed)} for article, listed in authors.items()}
     relations = defaultdict(list)
-    for row in _rows(data / "corpus" / "codings.csv"):
+    for row in read_rows(data / "corpus" / "codings.csv"):
         if row["relationship"]:
             author = places[row["article_id"]][row["author_id"]] if row["author_id"] else None
             relations[row["article_id"]].append((author, row["relationship"], row["organisation"]))
@@ -31,12 +25,12 @@ def read_corpus(data: Path) -> dict[str, Coded]:
         row["article_id"]: Coded(
             row["statement"], list(authors[row["article_id"]].values()), relations[row["article_id"]]
         )
-        for row in _rows(data / "corpus" / "articles.csv")
+        for row in read_rows(data / "corpus" / "articles.csv")
     }
 
 
 def read_names(data: Path) -> list[str]:
-    return [row["name"] for row in _rows(data / "names" / "disclosure_names.csv")]
+    return [row["name"] for row in read_rows(data / "names" / "disclosure_names.csv")]
 
 
 def part_of(article_id: str) -> str:

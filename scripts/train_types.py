@@ -3,12 +3,9 @@
 python -m scripts.train_types DATA_FOLDER
 """
 
-import argparse
-import csv
 import json
 import random
 import re
-import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
@@ -20,6 +17,7 @@ from sklearn.linear_model import LogisticRegression
 from linking.names.normalise import preprocess, tidy
 from linking.names.type_model import MODEL_FILE, TypeModel, cue_matrix, cues, is_fundraising_arm
 from linking.names.types import likeliest_type
+from scripts.data_files import data_folder, read_ror_records, read_rows, read_uses
 
 FOLDS = 5
 # One gold organisation against one registry record that has funded research, and one that has not.
@@ -66,10 +64,8 @@ def registry_type(types: set[str], name: str) -> str:
 
 
 def registry_examples(path: Path) -> list[Example]:
-    with zipfile.ZipFile(path) as archive:
-        records = json.loads(archive.read(next(name for name in archive.namelist() if name.endswith(".json"))))
     examples = []
-    for record in records:
+    for record in read_ror_records(path):
         types = set(record["types"])
         shown = next(name["value"] for name in record["names"] if "ror_display" in name["types"])
         if (kind := registry_type(types, shown)) and not is_fundraising_arm(preprocess(shown).split()):
@@ -80,12 +76,9 @@ def registry_examples(path: Path) -> list[Example]:
 
 
 def gold_organisations(folder: Path) -> list[Organisation]:
-    def rows(name: str) -> list[dict[str, str]]:
-        return list(csv.DictReader((folder / name).read_text(encoding="utf-8-sig").splitlines(keepends=True)))
-
-    uses = {tidy(row["name"]): int(row["count"]) for row in rows("disclosure_names.csv")}
+    uses = read_uses(folder / "disclosure_names.csv")
     organisations: dict[str, Organisation] = defaultdict(Organisation)
-    for row in rows("disclosure_gold.csv"):
+    for row in read_rows(folder / "disclosure_gold.csv"):
         if row["role"] == "member":
             organisations[row["entity"]].type = row["type"]
             organisations[row["entity"]].uses[row["name"]] = uses[tidy(row["name"])]
@@ -119,9 +112,7 @@ def cross_validate(registry: Sequence[Example], gold: Sequence[Organisation]) ->
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data_folder", type=Path)
-    folder = parser.parse_args().data_folder
+    folder = data_folder(__doc__)
     registry, gold = registry_examples(folder / "registry" / "ror-data.zip"), gold_organisations(folder / "names")
     outcomes = cross_validate(registry, gold)
     right = np.mean([each.type == predicted for each, predicted, _ in outcomes])

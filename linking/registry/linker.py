@@ -19,7 +19,8 @@ from linking.names.placeholders import is_placeholder
 from linking.registry import candidates, wording
 from linking.registry.candidates import COLUMNS, AliasIndex
 from linking.registry.disambiguation import Disambiguator, Question, Weighing
-from linking.registry.features import EQUAL_FIT, NAMES_ANOTHER, SAME_COUNTRY, SAME_PLACE, Examiner, reasons
+from linking.registry.evidence import SAME_COUNTRY, SAME_PLACE, reasons
+from linking.registry.features import EQUAL_FIT, NAMES_ANOTHER, Examiner
 from linking.registry.hierarchy import organisation_of
 from linking.registry.joint import Meaning, is_partner, other_parts
 from linking.registry.knowledge import BadRegistry, Edge, Entity, KnowledgeBase
