@@ -28,9 +28,10 @@ def rebased(recoding: "Side", start: "Side", consensus: "Side", linked: Containe
         recoding,
         ties=list(ties),
         tie_answers={tie: answers for tie, answers in ties.items() if answers},
-        answers=_changed(consensus.answers, start.answers, recoding.answers),
+        # A consensus with no answers has settled none.
+        answers=_changed(consensus.answers or start.answers, start.answers, recoding.answers),
     )
 
 
 def _changed(settled: Answers, before: Answers, after: Answers) -> Answers:
-    return {**after, **settled, **{key: answer for key, answer in after.items() if answer != before.get(key)}}
+    return {**settled, **{key: answer for key, answer in after.items() if answer != before.get(key)}}

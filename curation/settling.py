@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from curation.alignment import Row, Tie, align
-from curation.answering import Pooled
+from curation.answering import Pooled, Pooling
 from curation.models import Settlement
 from curation.models.questions import DISPUTED, ONE_OR_MORE_TYPES, YES, Answers
 from curation.queries.codings import Coded, Side
@@ -130,21 +130,35 @@ def _versions(row: Row, pooled: Pooled, sides: Sequence[Side]) -> Iterator[_Foun
 
 
 def _packed(found: Iterable[_Found]) -> tuple[list[int], list[list[int]], list[list[Any]]]:
-    """`ties`, `spellings` and `tie_answers`. A subject's "one or more of these types" with one name is one tie."""
+    """`ties`, `spellings` and `tie_answers`."""
     ties: list[int] = []
     spellings, answered = [], []
-    vague: list[tuple[int, set[int], list[int]]] = []
-    for author, relationship, names, organisation_type, answers in found:
-        position, types = len(ties) // WIDTH, []
-        if answers.get(ONE_OR_MORE_TYPES) == YES:
-            if same := next((each for each in vague if each[0] == author and not each[1].isdisjoint(names)), None):
-                same[2].extend({relationship} - {*same[2]})
-                continue
-            relationship, types = 0, [relationship]
-            vague.append((author, set(names), types))
+    for position, ((author, relationship, names, organisation_type, answers), types) in enumerate(_joined(found)):
         if len(names) > 1:
             spellings.append([position, *names])
         if answers:
             answered.append([position, dict(answers), types])
         ties += (author, relationship, names[0], organisation_type)
     return ties, spellings, answered
+
+
+def _joined(found: Iterable[_Found]) -> Iterator[tuple[_Found, list[int]]]:
+    """A subject's "one or more of these types" with one name is one tie, which comes with those types."""
+    groups: list[tuple[_Found, list[_Found]]] = []
+    vague: list[list[_Found]] = []
+    for tie in found:
+        # While that is disputed, no single type is sure either.
+        if tie.answers.get(ONE_OR_MORE_TYPES) not in (YES, DISPUTED):
+            groups.append((tie, []))
+        elif same := next((g for g in vague if g[0].author == tie.author and {*g[0].names} & {*tie.names}), None):
+            same.append(tie)
+        else:
+            vague.append([tie])
+            groups.append((tie, vague[-1]))
+    for tie, group in groups:
+        if group:
+            answers = Pooling().pool([each.answers for each in group])
+            disputed = {key: DISPUTED for key, given in answers.disputed.items() if DISPUTED in given}
+            type_ = max(each.organisation_type for each in group)
+            tie = _Found(tie.author, 0, tie.names, type_, answers.agreed | disputed)
+        yield tie, list(dict.fromkeys(each.relationship for each in group))

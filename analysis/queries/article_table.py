@@ -9,9 +9,9 @@ from django.db.models import Count
 
 from analysis.models import TieDefinition
 from analysis.queries.definitions import definitions_in_use
-from analysis.queries.tie_counts import ENDINGS, TieCounts, TieReader, predicted_ties
+from analysis.queries.tie_counts import ENDINGS, UNTYPED_TIES, TieCounts, TieReader, predicted_ties
 from analysis.queries.ties import AT_ONCE, Publication, Ties, publication
-from analysis.queries.unknowns import EXCLUDED, NO_STATEMENT, NOT_CODED, OPTIONAL, Unknowns
+from analysis.queries.unknowns import AWAITS_TYPE, EXCLUDED, NO_STATEMENT, NOT_CODED, OPTIONAL, Unknowns
 from analysis.stats.counting import Ids
 from analysis.stats.frame import Column, Counts, Frame
 from analysis.stats.variables import LONGEST_NAME, Value, one_line, typed
@@ -23,7 +23,8 @@ from curation.queries.coding_exports import field_names
 from curation.queries.elsewhere import pointing_elsewhere
 
 ID, FLOW, CODING, MAYBE_ELSEWHERE, AUTHORS = "article_id", "flow", "coding_status", "maybe_elsewhere", "n_authors"
-ANALYSED, NOT_RECORDED, UNTYPED = "analysed", "not recorded", "organisation has no type"
+VERSION = "codebook_version"
+ANALYSED, NOT_RECORDED = "analysed", "not recorded"
 WHY, TIED_AUTHORS, PREDICTED = "_unknown", "_authors", "_pred"
 LOADED = "As loaded with the study's files, under the heading “{}”"
 # What Stata keeps in an ordinary string. A field with more is running text, and no variable.
@@ -31,7 +32,8 @@ LONGEST_FIELD = 2045
 _IDENTIFYING = {"title", "doi", "pmid", "pmcid", "accession"}
 _REASONS = (
     "not coded, excluded, no statement, not stated, held elsewhere, disputed (whether it was stated), "
-    f"{UNTYPED}, or coded before it existed (a type or question that the definition names)"
+    f"{AWAITS_TYPE}, not answered (a question that the definition names), or coded before it existed (such a type, "
+    "question or choice)"
 )
 
 
@@ -71,19 +73,17 @@ class ArticleTable(Frame):
         self.unknowns, self.definitions = Unknowns(), definitions_in_use()
         articles = Article.objects.order_by("id").values_list("id", "identifier", "status", "fields")
         self.ids, self._identifiers, self._statuses = list[int](), list[str](), list[str]()
-        loaded, closed, disputed = [], {}, []
+        loaded, disputed = [], []
         for pk, identifier, status, fields in articles.iterator(AT_ONCE):
             published = self.unknowns.published.get(pk) or publication(fields)
             self.ids.append(pk)
             self._identifiers.append(identifier)
             self._statuses.append(status)
             loaded.append(_variables(fields, published))
-            if status != Article.Status.OPEN:
-                closed[pk] = published
             if status == Article.Status.DISPUTED:
                 disputed.append(pk)
         super().__init__(len(self.ids))
-        self.reader = TieReader(closed, disputed)
+        self.reader = TieReader(self.unknowns.ties, disputed)
         self.variables: dict[str, Variable] = {}
 
         # Names are claimed from the most lasting to the least, so that a loaded heading never displaces one of ours.
@@ -91,7 +91,7 @@ class ArticleTable(Frame):
         counts = [name for definition in self.definitions for name in self._add_counts(definition)]
         answers = [name for question in self._questions() for name in self._add_answers(question)]
         given = [self._add_field(heading, column) for heading, column in loaded_columns(loaded)]
-        order = [ID, *given, AUTHORS, FLOW, CODING, MAYBE_ELSEWHERE, *answers, *counts]
+        order = [ID, *given, AUTHORS, FLOW, CODING, VERSION, MAYBE_ELSEWHERE, *answers, *counts]
         self.columns = {name: self.columns[name] for name in order}
 
     def _questions(self) -> list[Question]:
@@ -106,6 +106,8 @@ class ArticleTable(Frame):
         self.add(FLOW, Column("analysed, excluded, not coded (yet), or no statement (and not coded)", self._flow))
         meaning = "open (it waits for codings), single (coded once), agreed, disputed or adjudicated"
         self.add(CODING, Column(meaning, lambda: self._statuses))
+        meaning = "The version of the codebook under which it was coded; blank while it is open"
+        self.add(VERSION, Column(meaning, lambda: list(map(self.unknowns.versions.get, self.ids))))
         meaning = (
             "1 if the statement seems only to point to disclosure forms held elsewhere, and no coder has recorded its "
             "status. Its counts of authors' ties may then be too low. A text pattern decides this, and no person."
@@ -133,15 +135,15 @@ class ArticleTable(Frame):
         return [int(pk in found) if pk in answers else None for pk in self.ids]
 
     def unknown_ties(self, definition: TieDefinition, subjects: str = "") -> dict[int, str]:
-        untyped = dict.fromkeys(self.reader.awaiting_types(definition), UNTYPED)
-        return untyped | self._uncoded | self.unknowns.of_ties(definition, subjects)
+        return self._uncoded | self.unknowns.of_ties(definition, subjects)
 
     def rows_of(self, article_ids: Ids) -> Ids:
         return np.searchsorted(self.ids, article_ids)
 
     def _add_counts(self, definition: TieDefinition) -> list[str]:
         def place(ties: Ties) -> tuple[Ids, Ids]:
-            return self.rows_of(ties.article), np.arange(len(ties))
+            position = np.flatnonzero(ties.of_authors | (definition.subjects != TieDefinition.Subjects.AUTHORS))
+            return self.rows_of(ties.article[position]), position
 
         why = Column(
             f"Why {definition.key} is blank: {_REASONS}",
@@ -204,7 +206,13 @@ class ArticleTable(Frame):
 
 
 # All are kept free, so that no name changes when the study gains families.
-DEFINITION_ENDINGS = [*{ending for endings in ENDINGS.values() for ending in endings}, WHY, TIED_AUTHORS, PREDICTED]
+DEFINITION_ENDINGS = [
+    *{ending for endings in ENDINGS.values() for ending in endings},
+    WHY,
+    TIED_AUTHORS,
+    PREDICTED,
+    UNTYPED_TIES,
+]
 
 
 def _variables(fields: dict[str, str], published: Publication) -> dict[str, str]:

@@ -10,7 +10,8 @@ import numpy as np
 
 from analysis.models import TieDefinition
 from analysis.queries.article_table import ANALYSED, DEFINITION_ENDINGS, FLOW, ArticleTable, loaded_columns
-from analysis.queries.tie_counts import TieCounts
+from analysis.queries.meeting import may_lack_type
+from analysis.queries.tie_counts import TieCounts, tally
 from analysis.queries.ties import AT_ONCE, Ties
 from analysis.stats.counting import Ids, distinct_pairs
 from analysis.stats.frame import IS, Column, Counts, Frame, Mask
@@ -91,8 +92,21 @@ class AuthorTable(Frame):
             return self._author[np.arange(len(position)) + (start - sizes.cumsum() + sizes)[position]], position
 
         denominator = Column(f"Their articles in which “{definition.name}” is known", partial(self._count, known))
-        any_known = cache(lambda: denominator.numbers > 0)
-        counts = TieCounts(self._articles.reader, definition, their_studies if of_studies else own, any_known)
+        reader, place = self._articles.reader, their_studies if of_studies else own
+
+        @cache
+        def any_known() -> Mask:
+            if not may_lack_type(definition):
+                return denominator.numbers > 0
+            # A co-author's tie makes the article known, but says nothing of this author's zero.
+            untyped, met = reader.untyped(definition), reader.meeting(definition, "", False)
+            waiting, sure = (
+                tally(each, place, lambda ties: ties.tie, self.size)
+                for each in (untyped.where(untyped.cluster > 0), met)
+            )
+            return (denominator.numbers > 0) & ((sure > 0) | (waiting == 0))
+
+        counts = TieCounts(reader, definition, place, any_known)
         columns = dict(counts.columns("of the author's studies" if of_studies else "of the author"))
         columns[KNOWN_ARTICLES] = denominator
         columns[TIED_ARTICLES] = Counts("Those with such a tie", partial(counts.distinct, lambda ties: ties.article))

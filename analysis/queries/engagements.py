@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from analysis.models import TieDefinition
-from analysis.queries.definitions import EVERY_TIE, meets
+from analysis.queries.definitions import EVERY_TIE
 from analysis.queries.families import Families
+from analysis.queries.meeting import meets
 from analysis.queries.ties import Publication, read_ties
 from curation.formats.output import Sheet
 from curation.models import Author, HIndex
@@ -61,7 +62,7 @@ def read_years(
     definition: TieDefinition = EVERY_TIE,
 ) -> list[Year]:
     years, ties = read_pools(published, investigators), read_ties(published, families)
-    for tie in ties.where(meets(ties, definition) & (investigators | ~ties.investigator)):
+    for tie in ties.where(meets(ties, definition, investigators=True) & (investigators | ~ties.investigator)):
         if tie.year and tie.author and tie.cluster and published[tie.article].covers_authors:
             years[tie.year].engaged.setdefault(tie.cluster, defaultdict(set))[tie.author].add(tie.article)
     return list(years.values())

@@ -14,15 +14,17 @@ from analysis.queries.article_table import (
     FLOW,
     MAYBE_ELSEWHERE,
     PREDICTED,
+    VERSION,
     ArticleTable,
     Variable,
 )
-from analysis.queries.tie_counts import ENDINGS
+from analysis.queries.tie_counts import ENDINGS, UNTYPED_TIES
 from analysis.queries.unknowns import DISPUTED, EXCLUDED, NO_STATEMENT, NOT_CODED, TOO_EARLY
 from analysis.stats.frame import BELOW, FROM, IS, KNOWN, NOT, UNKNOWN, Condition
 from analysis.stats.proportions import Estimate, TwoByTwo, proportion
-from curation.models import Article
+from curation.models import Article, Question
 from curation.models.questions import EXCLUDE
+from curation.queries.questions import choices_added_later
 
 # A number with more values than this is grouped by quartile. Decades of years still come one by one.
 MOST_NUMBERS = 60
@@ -162,6 +164,25 @@ class Results:
     def predicted(self, variable: Variable) -> Cell | None:
         name = variable.column + PREDICTED
         return self.cell(Condition(FROM, name, ["1"])) if variable.definition and variable.definition.types else None
+
+    def untyped(self, variable: Variable) -> Cell | None:
+        """The articles that count as having no such tie, though one's organisation could be of the type."""
+        if not (variable.definition and variable.definition.types):
+            return None
+        name = variable.column
+        return self.cell(Condition(BELOW, name, ["1"]), Condition(FROM, name + UNTYPED_TIES, ["1"]))
+
+    def lacked_choices(self, variable: Variable) -> list[tuple[str, Cell]]:
+        """For each choice that was added later, the articles that were given another answer before it existed."""
+        if not (variable.question and variable.choices):
+            return []
+        name, added = variable.column, choices_added_later(Question.objects.get(key=variable.question))
+        cells = [
+            (label, self.cell(Condition(NOT, name, [key]), Condition(BELOW, VERSION, [str(added[key])])))
+            for key, label in variable.choices.items()
+            if key in added
+        ]
+        return [(label, cell) for label, cell in cells if cell.n]
 
     def maybe_elsewhere(self) -> Cell:
         return self.count(IS_ANALYSED, Condition(IS, MAYBE_ELSEWHERE, ["1"]))

@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from analysis.models import TieDefinition
-from analysis.queries.definitions import EVERY_TIE, meets, statement
+from analysis.queries.definitions import EVERY_TIE, statement
 from analysis.queries.families import ROLLED_UP, Counting, Families
+from analysis.queries.meeting import meets
 from analysis.queries.scope import Scope, left_out
 from analysis.queries.ties import AT_ONCE, DISPUTED, ONE_OR_MORE, STUDY, Publication, Ties, read_ties
-from analysis.queries.unknowns import TOO_EARLY
+from analysis.queries.unknowns import AWAITS_TYPE, TOO_EARLY
 from analysis.stats.counting import distinct
 from curation.formats.problems import counted
 from curation.models import Cluster, Code
@@ -184,6 +185,8 @@ class Selected:
                 found.append(
                     f"Unknown, as coded before one of these types or questions existed: {counted(early, 'article')}."
                 )
+            if untyped := sum(reasons.get(article) == AWAITS_TYPE for article in self.ties.publications):
+                found.append(f"Unknown, as an organisation has no type yet: {counted(untyped, 'article')}.")
         if self.undated:
             found.append(f"The filter on the year leaves out {counted(self.undated, 'article')} without one.")
         return list(filter(None, found))

@@ -13,9 +13,10 @@ from analysis.stats.counting import distinct_pairs
 from curation.formats.headers import fold
 from curation.models import Article, Author
 from curation.models.articles import FUNDING_ONLY, SOURCE
+from curation.models.questions import FUNDING_STATUS, INTERESTS_STATUS
 from curation.queries.crediting import Crediting
 from curation.queries.persons import Persons
-from curation.queries.settled import Ids, SettledColumns, settled_columns
+from curation.queries.settled import Ids, SettledColumns, settled_answers, settled_columns
 
 STUDY = -1
 # In place of a relationship type.
@@ -32,6 +33,7 @@ class Publication(NamedTuple):
     journal: str
     # False if only a funding statement was found, and it ties no author. Its authors have not declared nothing.
     covers_authors: bool = True
+    covers_study: bool = True
 
 
 def publication(article_fields: Mapping[str, str]) -> Publication:
@@ -45,7 +47,7 @@ def publication(article_fields: Mapping[str, str]) -> Publication:
 
 
 def publications(article_ids: Collection[int] | None = None) -> dict[int, Publication]:
-    """By article id, for closed articles only. One with no statement counts only if it has ties."""
+    """By article id, for closed articles only. One with no statement counts only if it has ties or a status."""
     articles = Article.objects.exclude(status=Article.Status.OPEN)
     if article_ids is not None:
         articles = articles.filter(id__among=article_ids)
@@ -56,10 +58,16 @@ def publications(article_ids: Collection[int] | None = None) -> dict[int, Public
             partial.add(pk)
     if blank or partial:
         ties = settled_columns(blank | partial)
-        for pk in blank.difference(ties.article.tolist()):
-            found.pop(pk, None)
+        for pk, answers in settled_answers(blank.difference(ties.article.tolist())).items():
+            authors, study = INTERESTS_STATUS in answers, FUNDING_STATUS in answers
+            if authors or study:
+                found[pk] = found[pk]._replace(covers_authors=authors, covers_study=study)
+            else:
+                found.pop(pk, None)
         investigators = list(Author.objects.filter(investigator=True).values_list("id", flat=True))
-        for pk in partial.difference(ties.article[~np.isin(ties.author, [0, *investigators])].tolist()):
+        for pk in (partial & found.keys()).difference(
+            ties.article[~np.isin(ties.author, [0, *investigators])].tolist()
+        ):
             found[pk] = found[pk]._replace(covers_authors=False)
     return found
 

@@ -1,13 +1,15 @@
 """Which articles a figure can say nothing about, and why. Every count of ties and every answer is judged here."""
 
-from collections.abc import Collection
-from functools import cached_property
+from collections.abc import Collection, Iterator
+from functools import cache, cached_property
 
 from analysis.models import TieDefinition
-from analysis.queries.ties import Publication, publications
+from analysis.queries.meeting import lacks_type, may_lack_type, meets
+from analysis.queries.ties import Publication, Ties, publications, read_ties
 from curation.models import Code, Question
 from curation.models import questions as asked
 from curation.queries.codebook import surviving_codes
+from curation.queries.questions import choices_added_later, questions_by_key
 from curation.queries.settled import settled_answers, settled_versions
 
 Subjects = TieDefinition.Subjects
@@ -15,6 +17,7 @@ Subjects = TieDefinition.Subjects
 NOT_CODED, EXCLUDED, NO_STATEMENT = "not coded", "excluded", "no statement"
 NOT_STATED, HELD_ELSEWHERE, DISPUTED = "not stated", "held elsewhere", "disputed"
 TOO_EARLY, NOT_ASKED, NOT_ANSWERED = "coded before it existed", "not asked", "not answered"
+AWAITS_TYPE = "organisation has no type"
 # A coding without these is taken as it stands, so they make no older coding unknown.
 OPTIONAL = (asked.INTERESTS_STATUS, asked.FUNDING_STATUS, asked.EXCLUDE, asked.ONE_OR_MORE_TYPES)
 _STATUSES: dict[str, list[str]] = {
@@ -26,9 +29,18 @@ _SILENT = {asked.NOT_STATED: NOT_STATED, asked.HELD_ELSEWHERE: HELD_ELSEWHERE}
 
 
 def version_needed(definition: TieDefinition) -> int:
-    """The first codebook that had all the relationship types and questions that the definition names."""
-    keys = {condition["question"] for condition in definition.conditions}.difference(OPTIONAL)
-    versions = list(Question.objects.filter(key__in=keys).values_list("added_in", flat=True)) if keys else []
+    """The first codebook that had all the relationship types, questions and choices that the definition names.
+
+    But for a question about the article, whose answer itself shows that it was asked.
+    """
+    versions, questions = [], questions_by_key() if definition.conditions else {}
+    for condition in definition.conditions:
+        question = questions[condition["question"]]
+        if question.about == Question.About.RELATION and question.key not in OPTIONAL:
+            versions.append(question.added_in)
+        versions += [
+            version for key, version in choices_added_later(question).items() if key in condition.get("answers", ())
+        ]
     if definition.relationships:
         surviving, codes = surviving_codes(), Code.objects.filter(kind=Code.Kind.RELATIONSHIP)
         named = {surviving[code.pk] for code in codes if code.key in definition.relationships}
@@ -43,9 +55,13 @@ class Unknowns:
     def __init__(self, article_ids: Collection[int] | None = None) -> None:
         self._article_ids = article_ids
         self.answers = settled_answers(article_ids)
+        self.ties = cache(self._read_ties)
+
+    def _read_ties(self, either: bool) -> Ties:
+        return read_ties(self.published, either=either)
 
     @cached_property
-    def _versions(self) -> dict[int, int]:
+    def versions(self) -> dict[int, int]:
         return settled_versions(self._article_ids)
 
     @cached_property
@@ -63,18 +79,36 @@ class Unknowns:
 
     def of_ties(self, definition: TieDefinition, subjects: str = "") -> dict[int, str]:
         """Also with some ties coded, since keeping only the articles that happen to have one would inflate a share."""
-        needed, reasons = version_needed(definition), {}
-        if needed > 1:
-            reasons = {article: TOO_EARLY for article, version in self._versions.items() if version < needed}
+        reasons = dict.fromkeys(self._awaiting_types(definition), AWAITS_TYPE) | dict(self._unanswered(definition))
+        if (needed := version_needed(definition)) > 1:
+            reasons |= {article: TOO_EARLY for article, version in self.versions.items() if version < needed}
         for key in _STATUSES[subjects or definition.subjects]:
             reasons |= {article: reason for article in self.answers if (reason := self._undeclared(article, key))}
         return reasons | dict.fromkeys(self.excluded, EXCLUDED)
 
+    def _awaiting_types(self, definition: TieDefinition) -> set[int]:
+        """Those whose zero a recluster or a person may yet overturn, by giving an organisation its type."""
+        if not may_lack_type(definition):
+            return set()
+        settled, either = self.ties(False), self.ties(True)
+        waiting = either.article[lacks_type(either, definition) & (either.cluster > 0)]
+        return set(waiting.tolist()).difference(settled.article[meets(settled, definition)].tolist())
+
+    def _unanswered(self, definition: TieDefinition) -> Iterator[tuple[int, str]]:
+        for condition in definition.conditions:
+            question = Question.objects.get(key=condition["question"])
+            if question.about == Question.About.ARTICLE and question.key not in OPTIONAL:
+                # “Is not recorded as” is true of a question that was left out.
+                reasons = (TOO_EARLY, NOT_ANSWERED) if condition.get("wanted", True) else (TOO_EARLY,)
+                yield from ((article, why) for article, why in self.of_answers(question).items() if why in reasons)
+
     def _undeclared(self, article: int, status: str) -> str:
         answers, differing = self.answers[article], self.answers.disputed.get(article, {})
-        if status not in answers and status not in differing:
+        if status not in answers and (status not in differing or article not in self.published):
             published = self.published.get(article)
-            covered = published and (published.covers_authors or status == asked.FUNDING_STATUS)
+            covered = published and (
+                published.covers_study if status == asked.FUNDING_STATUS else published.covers_authors
+            )
             return "" if covered else NO_STATEMENT
         given = set(differing.get(status) or [answers[status]])
         # With the outside text pasted, the ties were coded from it.
@@ -91,7 +125,7 @@ class Unknowns:
                 return DISPUTED
             if article in self.excluded:
                 return EXCLUDED
-            if self._versions.get(article, question.added_in) < question.added_in:
+            if self.versions.get(article, question.added_in) < question.added_in:
                 return TOO_EARLY
             return NOT_ANSWERED if question.is_asked(self.answers[article]) else NOT_ASKED
 

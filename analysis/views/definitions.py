@@ -7,7 +7,8 @@ from django.urls import path
 
 from analysis.actions import definitions
 from analysis.models import TieDefinition
-from analysis.queries.definitions import meets, statement, versions
+from analysis.queries.definitions import statement, versions
+from analysis.queries.meeting import meets
 from analysis.queries.overview import Overview
 from analysis.queries.selection import Selected, Selection
 from analysis.views.definition_form import DefinitionForm

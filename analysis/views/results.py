@@ -8,7 +8,7 @@ from django.utils.text import Truncator
 
 from analysis.queries.article_table import MAYBE_ELSEWHERE, ArticleTable, Variable
 from analysis.queries.families import ROLLED_UP, Counting
-from analysis.queries.results import Prevalence
+from analysis.queries.results import Cell, Prevalence
 from analysis.stats.frame import BELOW, FROM, IS, KNOWN, NOT, UNKNOWN, Condition
 from analysis.stats.proportions import Estimate
 from analysis.views.filters import explaining_refusals
@@ -54,11 +54,16 @@ def _crossings(choices: Choices) -> dict[str, Any]:
             for title, each in crossings.items()
         ],
         "crossed": _with_reasons(choices, exposure.variable, outcome.variable),
+        "crossed_lacking": _lacked_choices(choices, exposure.variable, outcome.variable),
     }
 
 
 def _with_reasons(choices: Choices, *variables: Variable | None) -> list[tuple[Variable, Any]]:
     return [(each, reasons) for each in variables if each and (reasons := choices.results.reasons(each))]
+
+
+def _lacked_choices(choices: Choices, *variables: Variable | None) -> list[tuple[Variable, str, Cell]]:
+    return [(each, *lacked) for each in variables if each for lacked in choices.results.lacked_choices(each)]
 
 
 @needs(Role.CURATOR)
@@ -78,6 +83,8 @@ def results_page(request: SignedInRequest) -> HttpResponse:
                 for each in choices.ties
             ],
             "grouped": _with_reasons(choices, choices.definition, choices.by),
+            "grouped_lacking": _lacked_choices(choices, choices.by),
+            "untyped": [(each, cell) for each in choices.ties if (cell := results.untyped(each)) and cell.n],
             "chart": f"{reverse('results_chart')}?{request.GET.urlencode()}",
         }
         return render(request, "results/results.html", context | _by_group(request, choices) | _crossings(choices))

@@ -1,7 +1,7 @@
 """Take the answers out of a loaded coding's further cells, and keep those that its file has no column for."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from curation.actions.load_codings import PlannedCoding, PlannedTie, digest
@@ -9,8 +9,8 @@ from curation.formats.batch import AnswerColumns, CodingRecord, Fields
 from curation.formats.headers import caseless, fold
 from curation.formats.numbers import decimal_mark, plain_number
 from curation.formats.problems import Place, Problems, quoted
-from curation.models import Coding, Question, Relation
-from curation.models.questions import NO, YES
+from curation.models import Code, Coding, Question, Relation
+from curation.models.questions import DEFAULT_KEYS, NO, YES
 from linking.names.normalise import tidy
 
 # As R, pandas, Stata and our own tables write a missing value.
@@ -124,6 +124,8 @@ def build_on_stored(
         article_id__among={each.article_id for each in stored}, is_consensus=True, current=True
     )
     settled = {pk for settles in consensuses.values_list("settles", flat=True) for pk in settles}
+    types = Code.objects.filter(kind=Code.Kind.RELATIONSHIP, retired=False)
+    new_types = set(types.values_list("added_in", flat=True))
     relations = defaultdict(list)
     columns = ("author", "relationship", "typed", "organisation_type", "fields", "span_start", "span_end", "answers")
     for pk, *row in (
@@ -145,9 +147,17 @@ def build_on_stored(
         if {_tie(tie) for tie in coding.ties} == {_tie(tie) for tie in had} and coding.asked:
             # As a recoding that adds answers: no settled conflict comes back, and no new code was looked for.
             coding.builds_on = earlier.pk if earlier.pk in settled else earlier.builds_on or earlier.pk
-            coding.version = max(earlier.codebook_version, *(questions[key].added_in for key in coding.asked))
+            coding.version = _version_reached(earlier.codebook_version, coding.asked, questions, new_types)
             coding.assisted, coding.note = earlier.assisted, earlier.note
         yield coding, digest(coding.ties, coding.fields, coding.answers) != digest(had, earlier.fields, earlier.answers)
+
+
+def _version_reached(had: int, asked: Collection[str], questions: Mapping[str, Question], types: set[int]) -> int:
+    """It stops short of a type, or a question about a relation, that came since and that the file did not ask about."""
+    of_relations = (each for each in questions.values() if each.about == Question.About.RELATION and not each.retired)
+    skipped = types | {each.added_in for each in of_relations if each.key not in (*asked, *DEFAULT_KEYS)}
+    newest = max(questions[key].added_in for key in asked)
+    return max(had, min([newest, *(version - 1 for version in skipped if version > had)]))
 
 
 def _tie(tie: PlannedTie) -> tuple[object, ...]:

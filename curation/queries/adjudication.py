@@ -157,7 +157,7 @@ def compare(article: Article, study: Study) -> Comparison | None:
             codes[tie.relationship], names.get(tie.name or 0), codes.get(tie.organisation_type or 0), answers, tags
         )
 
-    consensus = coded.consensus and coded.consensus.coding
+    consensus = coded.consensus.coding if coded.consensus else None
     statement, spans, lines = Statement(text), Spans(article), []
     for row in align([side.ties for side in sides], coded.linked, likeness):
         author, own = authors.get(row.ties[0].author or 0), answers_in(row, sides)

@@ -1,174 +1,23 @@
 """Everything that a study exports. A new export is a function that returns a `Sheet`, and a line in `EXPORTS`."""
 
-import json
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from django.db.models import F
 from django.utils.module_loading import import_string
 
 from curation.formats.graphs import GRAPH_FORMATS
-from curation.formats.output import FORMATS, Cell, Format, Sheet
+from curation.formats.output import FORMATS, Format, Sheet
 from curation.formats.problems import counted
-from curation.models import (
-    Article,
-    Author,
-    Code,
-    Decision,
-    Dyad,
-    FocusAnswer,
-    HIndex,
-    InvestigatorAnswer,
-    Name,
-    Question,
-    Study,
-    User,
-)
-from curation.models.articles import INVESTIGATOR
-from curation.queries.coding_exports import answer_cells, codings, consensus, field_cells, field_names, questions
-from curation.queries.crediting import Crediting
+from curation.models import Article, Cluster, Study
+from curation.queries.coding_exports import codings, consensus, questions
 from curation.queries.focus import focus_sheet
 from curation.queries.focus_reading import awaits_reading, without_abstract
 from curation.queries.gold import gold_sheet, unfinished_left_out
 from curation.queries.makers import unmatched_makers
-from curation.queries.persons import Persons, joins_sheet
+from curation.queries.persons import joins_sheet
 from curation.queries.provisional import PROVISIONAL, article_statuses, provisional, without_statement
-from curation.queries.settled import settled_ties
+from curation.queries.study_sheets import articles, authors, clusters, decisions, dyads, h_indices, relations
 from curation.queries.terms import terms_sheet
-from curation.queries.visible import visible_names
-
-RELATION_COLUMNS = (
-    *("article_id", "author_id", "author_name", "relationship", "organisation", "organisation_type", "cluster"),
-    *("canonical_name", "type", "mark", "basis", "coders", "type_source", "credited", "registry_id", "link"),
-    *("investigator", "possible_types"),
-)
-
-
-def articles() -> Sheet:
-    names = field_names(Article.objects.values_list("fields", flat=True))
-    rows = Article.objects.order_by("id").values_list("identifier", "statement", "fields").iterator()
-    return Sheet(["article_id", "statement", *names], ([*row, *field_cells(names, fields)] for *row, fields in rows))
-
-
-def authors() -> Sheet:
-    names = field_names(Author.objects.exclude(fields={}).values_list("fields", flat=True))
-    position = ["position"] if Author.objects.filter(position__isnull=False).exists() else []
-    if INVESTIGATOR not in names and Author.objects.filter(investigator=True).exists():
-        names = [*names, INVESTIGATOR]
-    columns = ["article__identifier", "identifier", "name", *position, "fields", "investigator"]
-    lines = Author.objects.order_by("article_id", "id").values_list(*columns).iterator()
-    rows = ((*row, fields | {INVESTIGATOR: "yes"} if marked else fields) for *row, fields, marked in lines)
-    header = ["article_id", "author_id", "author_name", *position, *names]
-    return Sheet(header, ([*row, *field_cells(names, fields)] for *row, fields in rows))
-
-
-def h_indices() -> Sheet:
-    rows = HIndex.objects.order_by("author", "year").values_list("author", "year", "value")
-    return Sheet(["author_id", "year", "h_index"], rows.iterator())
-
-
-def dyads() -> Sheet:
-    current = Dyad.objects.filter(run_id=Study.get().grouping_id or 0).order_by("article_id", "name_a_id", "name_b_id")
-    found = current.values_list("article__identifier", "name_a__text", "name_b__text", "probability", "state")
-    rows = ([*pair, None if chance is None else round(chance, 4), state] for *pair, chance, state in found.iterator())
-    return Sheet(["article_id", "name_a", "name_b", "probability", "state"], rows)
-
-
-def clusters() -> Sheet:
-    ordered = visible_names().order_by(F("cluster__uses").desc(nulls_last=True), "cluster_id", "-uses", "id")
-    columns = ("text", "cluster_id", "cluster__canonical_name", "cluster__type", "uses", "mark", "cluster__type_source")
-    header = ["name", "cluster", "canonical_name", "type", "uses", "mark", "type_source", "registry_id", "link"]
-    return Sheet(header, ordered.values_list(*columns, "cluster__registry_id", "cluster__link").iterator())
-
-
-def relations() -> Sheet:
-    asked = list(Question.objects.filter(about=Question.About.RELATION))
-
-    def rows() -> Iterator[list[Cell]]:
-        # The ties first: whatever they refer to then exists when it is looked up.
-        ties = list(settled_ties())
-        identifiers = dict(Article.objects.values_list("id", "identifier"))
-        persons, lines = Persons(), Author.objects.values_list("id", "identifier", "name")
-        people = _by_id((pk, persons.of(identifier), name) for pk, identifier, name in lines)
-        columns = ("text", "cluster_id", "cluster__canonical_name", "cluster__type", "mark", "cluster__type_source")
-        names = _by_id(
-            Name.objects.filter(id__among={tie.name for tie in ties if tie.name}).values_list("id", *columns)
-        )
-        links = _by_id(Name.objects.filter(id__among=names).values_list("id", "cluster__registry_id", "cluster__link"))
-        investigators = set(Author.objects.filter(investigator=True).values_list("id", flat=True))
-        keys = dict(Code.objects.values_list("id", "key"))
-        usernames, crediting = dict(User.objects.values_list("id", "username")), Crediting.current()
-        for tie in ties:
-            name, *organisation, type_source = names.get(tie.name, ("", None, "", "", "", ""))
-            yield [
-                identifiers[tie.article],
-                *people.get(tie.author, ("", "")),
-                keys[tie.relationship] if tie.relationship else "one or more" if tie.possible_types else "disputed",
-                name,
-                keys[tie.organisation_type] if tie.organisation_type else "",
-                *organisation,
-                tie.basis,
-                "; ".join(sorted(usernames[coder] for coder in tie.coders)),
-                type_source,
-                "; ".join(map(str, crediting.clusters(tie.name, tie.article))),
-                *links.get(tie.name, ("", "")),
-                "yes" * (tie.author in investigators),
-                "; ".join(sorted(keys.get(each, "disputed") for each in tie.possible_types)),
-                *answer_cells(asked, tie.answers),
-            ]
-
-    return Sheet([*RELATION_COLUMNS, *(question.key for question in asked)], rows())
-
-
-def decisions() -> Sheet:
-    def rows() -> Iterator[list[Cell]]:
-        history = list(Decision.objects.select_related("user").annotate(about_article=F("article__identifier")))
-        undone_by = {decision.undoes_id: decision.pk for decision in history}
-        mentioned = {name for decision in history for name in decision.name_ids}
-        texts = dict(Name.objects.filter(id__among=mentioned).values_list("id", "text"))
-
-        assigned = {article for decision in history for article in decision.article_ids}
-        articles = dict(Article.objects.filter(id__among=assigned).values_list("id", "identifier"))
-
-        terms = defaultdict(list)
-        answers = FocusAnswer.objects.order_by("id").values_list("decision", "term__identifier", "term__names", "focus")
-        for answered, identifier, names, focus in answers.iterator():
-            terms[answered].append([identifier, names[0], int(focus)])
-        accepted = _by_id(InvestigatorAnswer.objects.values_list("decision", "names", "proposal"))
-
-        def listed(given: list[Any]) -> str:
-            return json.dumps(given, ensure_ascii=False) if given else ""
-
-        def spelt(ids: Any) -> Any:
-            return texts[ids] if isinstance(ids, int) else list(map(spelt, ids))
-
-        for decision in sorted(history, key=lambda decision: decision.pk):
-            lists = (decision.together, decision.apart, decision.about, decision.credits)
-            investigators, proposal = accepted.get(decision.pk, ([], ""))
-            yield [
-                decision.pk,
-                decision.created_at.isoformat(timespec="seconds"),
-                decision.user.username,
-                decision.kind,
-                decision.summary,
-                decision.about_article,
-                *(listed(spelt(ids)) for ids in lists),
-                decision.value,
-                decision.undoes_id,
-                undone_by.get(decision.pk),
-                listed([[value, spelt(names)] for value, names in decision.bulk]),
-                listed([articles[article] for article in decision.article_ids]),
-                listed(terms[decision.pk]),
-                listed(investigators),
-                proposal,
-            ]
-
-    header = (
-        "decision time user kind summary article_id together apart about credits value undoes undone_by bulk articles "
-        "terms investigators proposal"
-    )
-    return Sheet(header.split(), rows())
 
 
 def _open_left_out() -> str:
@@ -197,22 +46,28 @@ def _counts_provisional() -> str:
     statuses = article_statuses()
     waiting, disputed = (statuses.get(each) for each in (Article.Status.OPEN, Article.Status.DISPUTED))
     parts = [
-        waiting and f"nothing is counted in {counted(waiting, 'open article')}",
-        disputed and f"only what both coders gave is counted in {counted(disputed, 'disputed article')}",
+        f"nothing is counted in {counted(waiting, 'open article')}" if waiting else "",
+        f"only what both coders gave is counted in {counted(disputed, 'disputed article')}" if disputed else "",
     ]
     return f"{PROVISIONAL} {', and '.join(filter(None, parts))}." if waiting or disputed else ""
+
+
+def _awaits_types() -> str:
+    untyped = Cluster.objects.filter(live=True, type="").count()
+    advice = "so counts that turn on it are blank until a recluster"
+    return f"The type of {counted(untyped, 'organisation')} is not known yet, {advice}." if untyped else ""
 
 
 EXPORTS = {
     "article_table": Export(
         "A row for each article, for R, Stata or Excel: fields, answers, and a count for each definition of a tie.",
         lambda: import_string("analysis.queries.table_exports.article_table")(),
-        [_counts_provisional, _awaits_recluster],
+        [_counts_provisional, _awaits_recluster, _awaits_types],
     ),
     "author_table": Export(
         "A row for each author or investigator, with the same counts over their articles.",
         lambda: import_string("analysis.queries.table_exports.author_table")(),
-        [_counts_provisional, _awaits_recluster],
+        [_counts_provisional, _awaits_recluster, _awaits_types],
     ),
     "relations": Export(
         "The settled ties, each with its organisation, its basis and its coders.",
@@ -258,7 +113,3 @@ EXPORTS = {
         "The relations and answers that adjudication settled. Loads back, with the codings.", consensus
     ),
 }
-
-
-def _by_id(rows: Iterable[tuple[Any, ...]]) -> dict[int | None, tuple[Any, ...]]:
-    return {row[0]: row[1:] for row in rows}

@@ -10,10 +10,10 @@ from curation.formats.headers import fold
 from curation.formats.layouts import RESERVED_HEADINGS
 from curation.models import Article, Question
 from curation.models.questions import KEY
-from curation.queries.exports import RELATION_COLUMNS
+from curation.queries.study_sheets import RELATION_COLUMNS
 
 # The columns of article_table that no definition or question names.
-_TABLE_COLUMNS = ("flow", "coding_status", "maybe_elsewhere", "n_authors", "user")
+_TABLE_COLUMNS = ("flow", "coding_status", "codebook_version", "maybe_elsewhere", "n_authors", "user")
 
 
 def _definitions() -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from curation.answering import Pooling
 from curation.formats.batch import Asked
-from curation.models import Question
+from curation.models import CodeChange, Question
 from curation.models.questions import DEFAULT_KEYS, OUTSIDE_TEXT, YES, Answers
 from curation.prepared import prepared
 
@@ -24,6 +24,16 @@ def question_headings() -> list[Asked]:
 def questions_by_key() -> dict[str, Question]:
     """Retired ones too, in the order in which they are asked."""
     return {question.key: question for question in prepared(lambda: Question.objects.all())}
+
+
+def choices_added_later(question: Question) -> dict[str, int]:
+    """The codebook version that first had each choice that is younger than its question."""
+    log = CodeChange.objects.filter(question=question, kind=CodeChange.Kind.EDIT)
+    added = {}
+    for version, before, after in log.values_list("version", "before", "after"):
+        had, has = ({choice["key"] for choice in side.get("choices", ())} for side in (before, after))
+        added |= dict.fromkeys(has - had, version)
+    return added
 
 
 def in_words(questions: Mapping[str, Question], answers: Answers) -> list[tuple[Question, str]]:

@@ -39,6 +39,7 @@ _WHAT = (
     "organi[sz]ations?|sources|sponsors?"
 )
 _VAGUE = re.compile(rf"(?:(?:{_HOW_MANY}) )+(?:(?:{_WHICH}) )*(?:{_WHAT})|(?:(?:{_WHICH}) )*(?:companies|industry)")
+_COMPANIES = re.compile(r"\b(?:compan(?:y|ies)|corporations?|firms|industry|manufacturers)\b", re.IGNORECASE)
 
 
 def is_placeholder(name: str) -> bool:
@@ -47,3 +48,7 @@ def is_placeholder(name: str) -> bool:
     if letters in _SHORT or _VAGUE.fullmatch(text):
         return True
     return any(OSA.distance(letters, phrase, score_cutoff=1) <= 1 for phrase in _LONG)
+
+
+def stands_for_companies(placeholder: str) -> bool:
+    return bool(_COMPANIES.search(placeholder))

@@ -3,7 +3,8 @@ from django.core.management import CommandError
 
 from analysis.actions import definitions
 from analysis.models import InfluenceRun, TieDefinition
-from analysis.queries.definitions import definition_named, meets, statement
+from analysis.queries.definitions import definition_named, statement
+from analysis.queries.meeting import meets
 from analysis.queries.overview import Overview
 from analysis.queries.selection import Selected, Selection
 from analysis.queries.ties import read_ties

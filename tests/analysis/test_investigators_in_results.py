@@ -3,6 +3,7 @@ import csv
 import pytest
 
 from analysis.models import InfluenceRun
+from analysis.queries.definitions import definition_named
 from analysis.queries.overview import Overview
 from analysis.queries.selection import Selected, Selection
 from curation.models import Author
@@ -73,3 +74,9 @@ def test_the_author_table_marks_them_and_the_article_table_does_not_count_them(t
         "Maria Garcia",
     }
     assert export(tmp_path, "article_table")[0]["n_authors"] == "2"
+
+
+def test_a_definition_about_authors_leaves_them_out(tmp_path):
+    [row] = export(tmp_path, "article_table")
+    assert (row["any_tie"], row["any_tie_orgs"], row["any_tie_authors"]) == ("1", "1", "1")
+    assert len(Selected(Selection(definition=definition_named("any_tie"))).ties) == 1

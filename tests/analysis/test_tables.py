@@ -101,7 +101,7 @@ def test_what_was_coded_before_a_type_or_question_existed_is_unknown(tmp_path, b
     assert cells(table(tmp_path), *columns) == {
         "early": ("", early, "1", "", "", early),
         "late": ("0", "", "1", "1", "yes", ""),
-        "skipped": ("0", "", "0", "0", "", "not answered"),
+        "skipped": ("0", "", "0", "", "", "not answered"),
     }
     code(both, "early", company("early"), favourable="no")
     assert cells(table(tmp_path), *columns)["early"] == ("0", "", "1", "0", "no", "")

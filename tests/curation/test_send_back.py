@@ -184,3 +184,17 @@ def test_searches_keep_open_articles_blind(coded, tmp_path, coder):
     assert found(client, answer="exclude:duplicate") == found(client, answer="nothing:yes") == []
     assert found(client, answer="exclude:") == found(client, answer="past:") == ["A1", "A2"]
     assert found(client, elsewhere="on") == ["E"]
+
+
+def test_a_recoding_does_not_bring_back_an_answer_that_the_adjudicator_dropped(tmp_path, coder, other_coder, curator):
+    [pk] = (each.pk for each in load_articles(tmp_path, ["A"]))
+    store(coder, "A", entry("A", "Zorvane", answers={"unpaid": "yes"}), exclude="other", exclude_note="A letter")
+    store(other_coder, "A", "Zorvane", exclude="no")
+    settle(curator, "A", "Zorvane", answers={"exclude": "no"})
+    ask()
+    request = send_for_recoding(by(curator), [pk], "Outcome")
+    recode(coder, exclude="other", exclude_note="A letter", outcome="yes")
+    recode(other_coder, exclude="no", outcome="yes")
+    undo(by(curator), request.pk)
+    assert status("A") == "adjudicated" and settled_answers()[pk] == {"exclude": "no", "outcome": "yes"}
+    assert [tie.answers for tie in settled_ties()] == [{}]

@@ -187,3 +187,13 @@ def test_either_holds_every_coders_ties_and_no_fewer_than_are_settled():
 )
 def test_only_a_statement_that_says_so_starts_as_unfunded(statement, expected):
     assert says_unfunded(statement) is expected
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_one_or_more_types_has_the_answers_that_none_of_them_contradicts(coder, other_coder, order):
+    vague = {"one_or_more_types": "yes"}
+    ties = [entry("A", "Zorvane", answers=vague | {"past": "yes", "unpaid": "yes"})]
+    ties += [entry("A", "Zorvane", "Equity", answers=vague | {"past": "no"})]
+    for user in (coder, other_coder):
+        store(user, "A", *ties[::order])
+    assert [tie.answers for tie in settled_ties()] == [vague | {"unpaid": "yes"}]
