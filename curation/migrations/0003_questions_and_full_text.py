@@ -156,6 +156,18 @@ class Migration(migrations.Migration):
                 ("seen_at", models.DateTimeField()),
             ],
         ),
+        migrations.RemoveIndex(
+            model_name="article",
+            name="article_by_status",
+        ),
+        migrations.RemoveIndex(
+            model_name="cluster",
+            name="cluster_queue",
+        ),
+        migrations.RemoveIndex(
+            model_name="dyad",
+            name="dyad_queue",
+        ),
         migrations.AddField(
             model_name="author",
             name="accepted",
@@ -270,13 +282,101 @@ class Migration(migrations.Migration):
                 max_length=20,
             ),
         ),
+        migrations.AlterField(
+            model_name="doubt",
+            name="cluster",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="doubts",
+                to="curation.cluster",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="doubt",
+            name="other",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="curation.cluster",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="article",
+            index=models.Index(fields=["status", "id", "staged_by", "desk_only"], name="article_by_status"),
+        ),
+        migrations.AddIndex(
+            model_name="article",
+            index=models.Index(fields=["id", "staged_by", "desk_only"], name="article_in_order"),
+        ),
+        migrations.AddIndex(
+            model_name="article",
+            index=models.Index(
+                condition=models.Q(("statement", "")), fields=["status"], name="article_without_statement"
+            ),
+        ),
         migrations.AddIndex(
             model_name="author",
             index=models.Index(condition=models.Q(("investigator", True)), fields=["article"], name="investigators"),
         ),
         migrations.AddIndex(
+            model_name="cluster",
+            index=models.Index(
+                condition=models.Q(("live", True)), fields=["review", "-uses", "id", "live"], name="cluster_queue"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="cluster",
+            index=models.Index(condition=models.Q(("live", True)), fields=["type", "live"], name="cluster_by_type"),
+        ),
+        migrations.AddIndex(
+            model_name="cluster",
+            index=models.Index(
+                condition=models.Q(("live", True), ("type_source", "predicted")),
+                fields=["type", "type_probability", "anchor", "size", "type_source", "live"],
+                name="cluster_predicted",
+            ),
+        ),
+        migrations.AddIndex(
             model_name="coding",
             index=models.Index(fields=["article", "coder"], name="coding_by_article"),
+        ),
+        migrations.AddIndex(
+            model_name="doubt",
+            index=models.Index(fields=["cluster", "probability", "other"], name="doubt_by_cluster"),
+        ),
+        migrations.AddIndex(
+            model_name="doubt",
+            index=models.Index(fields=["other", "probability"], name="doubt_by_other"),
+        ),
+        migrations.AddIndex(
+            model_name="dyad",
+            index=models.Index(fields=["run", "state", "name_a", "name_b", "unsure"], name="dyad_pairs"),
+        ),
+        migrations.AddIndex(
+            model_name="dyad",
+            index=models.Index(fields=["run", "state", "-pair_uses", "name_a", "name_b", "unsure"], name="dyad_queue"),
+        ),
+        migrations.AddIndex(
+            model_name="dyad",
+            index=models.Index(
+                fields=["run", "state", "probability", "-pair_uses", "name_a", "name_b", "unsure"],
+                name="dyad_least_likely",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="name",
+            index=models.Index(
+                condition=models.Q(("mark", ""), _negated=True), fields=["-uses", "id"], name="name_marked"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="placement",
+            index=models.Index(
+                condition=models.Q(("suspected_mark__gt", "")), fields=["run", "suspected_mark"], name="suspects"
+            ),
         ),
         migrations.AddField(
             model_name="finding",

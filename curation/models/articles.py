@@ -49,7 +49,13 @@ class Article(Staged):
     at_desk: ClassVar[Published[Self]] = Published()
 
     class Meta(Staged.Meta):
-        indexes = [*Staged.Meta.indexes, models.Index(fields=["status", "id"], name="article_by_status")]
+        indexes = [
+            *Staged.Meta.indexes,
+            # With what the managers filter by, so that counting or listing articles reads no statement.
+            models.Index(fields=["status", "id", "staged_by", "desk_only"], name="article_by_status"),
+            models.Index(fields=["id", "staged_by", "desk_only"], name="article_in_order"),
+            models.Index(fields=["status"], condition=models.Q(statement=""), name="article_without_statement"),
+        ]
 
     def __str__(self) -> str:
         return self.identifier

@@ -9,8 +9,8 @@ class Doubt(models.Model):
     With `other`, the two may be one organisation. Without, `name` may not belong in `cluster`.
     """
 
-    cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="doubts")
-    other = models.ForeignKey(Cluster, models.CASCADE, null=True, related_name="+")
+    cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="doubts", db_index=False)
+    other = models.ForeignKey(Cluster, models.CASCADE, null=True, related_name="+", db_index=False)
     # The most telling name of `cluster` and of `other`, or else the doubted name and its cluster's anchor.
     name = models.ForeignKey(Name, models.CASCADE, related_name="+", db_index=False)
     other_name = models.ForeignKey(Name, models.CASCADE, related_name="+", db_index=False)
@@ -20,7 +20,12 @@ class Doubt(models.Model):
     gain = models.FloatField()
 
     class Meta:
-        indexes = [models.Index(fields=["-gain", "name", "other_name"], name="doubt_queue")]
+        indexes = [
+            models.Index(fields=["-gain", "name", "other_name"], name="doubt_queue"),
+            # The queue's page sums the probabilities from these alone.
+            models.Index(fields=["cluster", "probability", "other"], name="doubt_by_cluster"),
+            models.Index(fields=["other", "probability"], name="doubt_by_other"),
+        ]
 
     @property
     def chance_of_yes(self) -> float:

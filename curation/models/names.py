@@ -33,6 +33,9 @@ class Name(models.Model):
     credits = models.JSONField(default=list)
     cluster = models.ForeignKey("Cluster", models.PROTECT, null=True, related_name="names")
 
+    class Meta:
+        indexes = [models.Index(fields=["-uses", "id"], condition=~models.Q(mark=""), name="name_marked")]
+
     def __str__(self) -> str:
         return self.text
 
@@ -91,9 +94,16 @@ class Cluster(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["review", "-uses", "id"], condition=models.Q(live=True), name="cluster_queue"),
+            models.Index(fields=["review", "-uses", "id", "live"], condition=models.Q(live=True), name="cluster_queue"),
             models.Index(fields=["-uses", "id"], condition=models.Q(live=True), name="cluster_ranking"),
             models.Index(fields=["registry_id"], name="cluster_by_record"),
+            # The Types queue reads many clusters from these alone.
+            models.Index(fields=["type", "live"], condition=models.Q(live=True), name="cluster_by_type"),
+            models.Index(
+                fields=["type", "type_probability", "anchor", "size", "type_source", "live"],
+                condition=models.Q(live=True, type_source="predicted"),
+                name="cluster_predicted",
+            ),
         ]
 
     def __str__(self) -> str:

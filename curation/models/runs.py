@@ -66,6 +66,7 @@ class Placement(models.Model):
         indexes = [
             models.Index(fields=["run", "group"], name="placement_by_group"),
             models.Index(fields=["run", "joined_to"], name="placement_by_parent"),
+            models.Index(fields=["run", "suspected_mark"], condition=models.Q(suspected_mark__gt=""), name="suspects"),
         ]
 
 
@@ -96,4 +97,11 @@ class Dyad(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["article", "name_a", "name_b", "run"], name="one_dyad")]
-        indexes = [models.Index(fields=["run", "state", "unsure", "-pair_uses", "name_a", "name_b"], name="dyad_queue")]
+        indexes = [
+            models.Index(fields=["run", "state", "name_a", "name_b", "unsure"], name="dyad_pairs"),
+            models.Index(fields=["run", "state", "-pair_uses", "name_a", "name_b", "unsure"], name="dyad_queue"),
+            models.Index(
+                fields=["run", "state", "probability", "-pair_uses", "name_a", "name_b", "unsure"],
+                name="dyad_least_likely",
+            ),
+        ]

@@ -9,7 +9,7 @@ from django.db.models import Exists, F, Min, OuterRef, Q, QuerySet, Subquery
 
 from curation.alignment import pair
 from curation.models import Article, Audit, AuditItem, Decision, Dyad, Name, Placement
-from curation.queries.sentences import Sentence, articles_using, sentence_of
+from curation.queries.sentences import Sentence, first_articles, sentence_of
 from curation.queries.visible import visible_names
 
 Kind = Decision.Kind
@@ -124,7 +124,7 @@ def questions(item_ids: Sequence[int]) -> list[Question]:
             sentences = [
                 sentence_of(article, name.text)
                 for name in names
-                for article in Article.objects.filter(id__among=list(articles_using([name.pk])[:1]))
+                for article in Article.objects.filter(id__among=first_articles(name.pk, 1))
             ]
         listed.append(Question(item, names, sentences))
     return listed

@@ -9,7 +9,7 @@ from django.db.models import BigIntegerField, Count, F, Max, Q, QuerySet, Sum
 
 from curation.models import Cluster, Decision, Doubt, Name
 from curation.queries.clusters import waiting_clusters
-from curation.queries.sentences import Sentence, articles_using, sentences
+from curation.queries.sentences import Sentence, first_articles, sentences
 
 NAMES_SHOWN = 6
 _PRIME = 2**31 - 1
@@ -37,7 +37,7 @@ def sides(doubt: Doubt) -> list[Side]:
     def side(cluster: Cluster | None) -> Side:
         members = Name.objects.filter(cluster=cluster).exclude(pk=0 if doubt.other else doubt.name_id)
         names = list(members.order_by("-uses", "id")[:NAMES_SHOWN]) if cluster else [doubt.name]
-        return Side(cluster, names, sentences({names[0].pk}, list(articles_using([names[0].pk])[:2])))
+        return Side(cluster, names, sentences({names[0].pk}, first_articles(names[0].pk, 2)))
 
     return [side(doubt.cluster if doubt.other else None), side(doubt.other or doubt.cluster)]
 

@@ -17,6 +17,7 @@ from linking.text.sentences import Statement, spells
 _WITHOUT_A_MATCH = 240
 _BEFORE, _AFTER = 170, 90
 _TIES_LISTED = 4
+_USES_READ = 100
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,13 @@ def sentence_of(
 def articles_using(names: Collection[int]) -> QuerySet:
     relations = visible_relations().filter(name_id__among=names)
     return relations.order_by("coding__article_id").values_list("coding__article_id", flat=True).distinct()
+
+
+def first_articles(name: int, count: int) -> list[int]:
+    """Those in which it was coded first, found without reading every use of a large organisation."""
+    uses = visible_relations().filter(name_id=name).order_by("id").values_list("coding__article_id", flat=True)
+    first = dict.fromkeys(uses[:_USES_READ])
+    return list(first if len(first) >= count else dict.fromkeys(uses.all()))[:count]
 
 
 def sentences(names: Collection[int], article_ids: Collection[int]) -> list[Sentence]:

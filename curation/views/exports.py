@@ -17,7 +17,10 @@ from curation.views.access import SignedInRequest, needs
 
 @needs(Role.CURATOR)
 def export_list(request: SignedInRequest) -> HttpResponse:
-    context = {"exports": EXPORTS, "has_articles": Article.objects.exists()}
+    # Most exports share their checks.
+    said = {check: check() for check in {check for export in EXPORTS.values() for check in export.checks}}
+    exports = [(what, each, [*filter(None, map(said.get, each.checks))]) for what, each in EXPORTS.items()]
+    context = {"exports": exports, "has_articles": Article.objects.exists()}
     return render(request, "export/list.html", context)
 
 

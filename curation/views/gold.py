@@ -11,7 +11,7 @@ from curation.actions.gold import MEMBER, note_search
 from curation.models import Code, GoldCluster, GoldStep, Role
 from curation.name_search import METHODS
 from curation.queries.gold import GoldState, Standard, gold_states, live_gold, owners, shown_names
-from curation.queries.sentences import articles_using, sentences
+from curation.queries.sentences import first_articles, sentences
 from curation.queries.visible import visible_names
 from curation.views.access import SignedInRequest, needs
 from curation.views.parameters import number, page_of, text
@@ -145,7 +145,7 @@ def searched(request: SignedInRequest, pk: int) -> HttpResponse:
 def name_sentences(request: SignedInRequest) -> HttpResponse:
     """With no link to the name's own page, which shows its cluster."""
     name = get_object_or_404(visible_names(), pk=number(request.GET.get("name")))
-    shown = sentences({name.pk}, list(articles_using([name.pk])[:SENTENCES_BESIDE]))
+    shown = sentences({name.pk}, first_articles(name.pk, SENTENCES_BESIDE))
     return render(request, "pieces.html#sentences", {"sentences": shown})
 
 

@@ -8,7 +8,7 @@ from curation.queries.meanings import uses_of
 from curation.queries.organisations import credited, crediting, marked_names, suspected_names, tied_authors
 from curation.queries.parents import Ownerships
 from curation.queries.search import matching_clusters, matching_names
-from curation.queries.sentences import articles_using, sentences
+from curation.queries.sentences import articles_using, first_articles, sentences
 from curation.queries.visible import visible_names
 from curation.views.access import SignedInRequest, needs
 from curation.views.parameters import page_of, text
@@ -72,7 +72,7 @@ def name(request: SignedInRequest, pk: int) -> HttpResponse:
 @needs(Role.CODER)
 def name_sentences(request: SignedInRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(visible_names(), pk=pk)
-    shown = sentences({pk}, list(articles_using([pk])[:SENTENCES_BESIDE]))
+    shown = sentences({pk}, first_articles(pk, SENTENCES_BESIDE))
     return render(request, "queues/clusters.html#sentences", {"name": found, "sentences": shown})
 
 

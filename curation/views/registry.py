@@ -12,7 +12,7 @@ from curation.models import Cluster, Role, Study
 from curation.queries.clusters import live_clusters
 from curation.queries.progress import needs_recluster
 from curation.queries.registry import LISTS, candidates, queue, records_by_id, search_records
-from curation.queries.sentences import articles_using, sentences
+from curation.queries.sentences import first_articles, sentences
 from curation.queries.visible import visible_names
 from curation.views.access import SignedInRequest, needs
 from curation.views.parameters import number, text
@@ -63,7 +63,7 @@ def _card(cluster: Cluster, study: Study) -> dict[str, Any]:
     return {
         "cluster": cluster,
         "names": others[:NAMES_LISTED],
-        "sentences": sentences({cluster.anchor_id}, list(articles_using([cluster.anchor_id])[:1])),
+        "sentences": sentences({cluster.anchor_id}, first_articles(cluster.anchor_id, 1)),
         "options": candidates(cluster, study),
         "withdrawn": lost,
     }

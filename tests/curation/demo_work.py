@@ -11,7 +11,13 @@ from tests.curation.study import by, load_names, name, recluster, seen
 from tests.curation.test_models import BRANDS
 
 # Forms that start the jobs whose pages the demo lacks.
-JOBS = {"/jobs/retrain/": {}, "/models/compare/": {}, "/agreement/update/": {}, "/metrics/measure/{run}/": {}}
+JOBS = {
+    "/jobs/retrain/": {},
+    "/models/compare/": {},
+    "/agreement/update/": {},
+    "/bundle/make/": {},
+    "/metrics/measure/{run}/": {},
+}
 
 
 def review_some(folder, user):
