@@ -17,6 +17,7 @@ from linking.text.focus.training import Case, f_score
 from scripts.focus_data import Record, records, term_list
 
 TERMS = 50_000
+SALTS = ("acetate", "citrate", "maleate", "sodium", "sulfate")
 JUDGES: dict[str, Callable[[frozenset[str]], bool]] = {
     "rules": lambda items: RuleSet.shipped().judge(items).focus,
     "in title": lambda items: "title" in items,
@@ -72,16 +73,18 @@ def retraining(data: Path) -> None:
         print(f"retrained on {count:>4} of drugs_cdr: F {min(scores):.3f} to {max(scores):.3f}, {spent:.1f} s each")
 
 
-def speed(data: Path, folder: Path) -> None:
+def term_pairs(known: Iterable[Record]) -> list[tuple[str, str]]:
+    """There are too few real terms, so they come again under other names."""
+    named = [(term["id"], [*filter(None, [term.get("name")]), *term["names"]]) for term in known]
+    again = ((f"{id_} {salt}", [f"{names[0]} {salt}"]) for salt in SALTS for id_, names in named)
+    return [(id_, name) for id_, names in islice(chain(named, again), TERMS) for name in names]
+
+
+def speed(data: Path, folder: Path, pairs: list[tuple[str, str]]) -> None:
     articles = [
         (record["id"], record["title"], " ".join(record["segments"]))
-        for record in records(data, "discourse/structured_abstracts")
+        for record in records(data, "discourse/structured_abstracts", "train")
     ]
-    known = chain(records(data, "kb/mesh_entities"), records(data, "focus/pathogen_names"))
-    named = [(term["id"], [*filter(None, [term.get("name")]), *term["names"]]) for term in known]
-    # There are too few real terms, so the first of them come again under other names.
-    again = ((f"{id_}+", [f"{names[0]} acetate"]) for id_, names in named)
-    pairs = [(id_, name) for id_, names in islice(chain(named, again), TERMS) for name in names]
     start = time.process_time()
     terms = TermList(pairs)
     print(f"{len(terms):,} terms with {len(pairs):,} names: ready in {time.process_time() - start:.1f} s")
@@ -98,8 +101,9 @@ def speed(data: Path, folder: Path) -> None:
         with (folder / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows([header, *rows])
     options = ("--terms", folder / "terms.csv", "--out", folder / "focus.csv")
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     timed_command("find_focus", "find_focus", folder / "abstracts.csv", *options)
-    spent = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    spent = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
     print(f"find_focus, start-up included: {len(articles) / spent:.0f} abstracts a second of CPU time")
 
 
@@ -108,7 +112,12 @@ def main() -> None:
         discourse(data)
         focus(data)
         retraining(data)
-        speed(data, folder)
+        mesh, pathogens = records(data, "kb/mesh_entities"), records(data, "focus/pathogen_names")
+        print("\nChemicals, drugs and pathogens")
+        drugs = [term for term in mesh if any(tree.startswith("D") for tree in term["trees"])]
+        speed(data, folder, term_pairs(drugs + pathogens))
+        print('\nAll of MeSH, with everyday words such as "patients"')
+        speed(data, folder, term_pairs(mesh + pathogens))
 
 
 if __name__ == "__main__":

@@ -24,6 +24,7 @@ def test_abbreviations_and_decimals_end_no_sentence():
         "METHODS: We gave it. RESULTS: It worked.",
         "Materials and methods: We gave it.Main results: It worked.",
         "Methods\nWe gave it.\n\nResults\nIt worked.",
+        "Study\u00a0design\u00a0: We gave it.\u00a0Main\u00a0results: It worked.",
         "Methods. We gave it. Results. It worked.",
         "Methods.We gave it. Results.It worked.",
         "METHODS We gave it. RESULTS It worked.",

@@ -81,7 +81,7 @@ def _heading(text: str, start: int) -> tuple[int, str] | None:
 
 def sentences(abstract: str) -> Iterator[Span]:
     """Without their headings."""
-    section = ""
+    abstract, section = abstract.replace("\u00a0", " "), ""
     for start, end in pairwise([0, *(found.end() for found in _END.finditer(abstract)), len(abstract)]):
         start = end - len(abstract[start:end].lstrip())
         if start < end and (heading := _heading(abstract, start)):
