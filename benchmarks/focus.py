@@ -18,8 +18,14 @@ from scripts.focus_data import Record, records, term_list
 
 TERMS = 50_000
 SALTS = ("acetate", "citrate", "maleate", "sodium", "sulfate")
+
+
+def judge_by(rules: RuleSet) -> Callable[[frozenset[str]], bool]:
+    return lambda items: rules.judge(items).focus
+
+
 JUDGES: dict[str, Callable[[frozenset[str]], bool]] = {
-    "rules": lambda items: RuleSet.shipped().judge(items).focus,
+    "rules": judge_by(RuleSet.shipped()),
     "in title": lambda items: "title" in items,
     "all focus": lambda items: True,
 }
@@ -68,7 +74,7 @@ def retraining(data: Path) -> None:
     pairs = labelled(test, term_list(test))
     for count in (30, 100, 1000):
         start, samples = time.process_time(), [Random(seed).sample(answers, count) for seed in range(3)]
-        scores = [score(pairs, lambda items, own=rules: own.judge(items).focus) for rules in map(retrain, samples)]
+        scores = [score(pairs, judge_by(rules)) for rules in map(retrain, samples)]
         spent = (time.process_time() - start) / len(samples)
         print(f"retrained on {count:>4} of drugs_cdr: F {min(scores):.3f} to {max(scores):.3f}, {spent:.1f} s each")
 

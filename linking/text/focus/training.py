@@ -53,7 +53,7 @@ def learn(cases: Counter[Case]) -> RuleSet:
     left = left_by(chosen)
     agreeing = (rule for rule in mined if rule.verdict == default and len(rule.conditions) < LONGEST_RULE)
     explained = chosen + [rule for rule, _ in covering(agreeing, holds[left], weights[left])]
-    rules = [worded(rule.conditions, rule.verdict, holds[:, rule.conditions].all(axis=1)) for rule in explained]
+    rules = [worded(rule.conditions, rule.verdict, ~left_by([rule])) for rule in explained]
     return RuleSet((*rules, worded((), default, left)))
 
 
