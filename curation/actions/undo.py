@@ -90,10 +90,12 @@ def _later_like(decision: Decision) -> list[Decision]:
     if decision.consensus_id:
         again = Decision.objects.standing().filter(article=decision.article, consensus__isnull=False)
         return list(again.filter(id__gt=decision.pk))
-    if decision.kind == Kind.INVESTIGATORS:
-        return list(
-            Decision.objects.standing().filter(article=decision.article, kind=decision.kind, id__gt=decision.pk)
-        )
+    if decision.kind in (Kind.INVESTIGATORS, Kind.MAKER, Kind.FOCUS):
+        later = Decision.objects.standing().filter(kind=decision.kind, id__gt=decision.pk).order_by("-id")
+        later = later.filter(article=decision.article, value=decision.value)
+        terms = set(decision.focus_answers.values_list("term", flat=True))
+        answered_again = terms <= set(later.values_list("focus_answers__term", flat=True))
+        return list(later) if answered_again else []
     names = decision.name_ids
 
     def shared(other: Decision) -> int:

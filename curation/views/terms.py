@@ -1,4 +1,4 @@
-"""The term list and its makers."""
+"""The term list."""
 
 from collections import Counter
 from typing import Any
@@ -11,29 +11,21 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 from django_htmx.http import HttpResponseClientRefresh
 
-from curation.actions.recount import fold
 from curation.actions.terms import save_term, start_upload
 from curation.errors import Refused
 from curation.formats import limits
 from curation.formats.term_lists import distinct, makers_of
 from curation.jobs.follow_focus import read_soon
-from curation.models import Article, Cluster, Finding, Job, Maker, Role, Term
+from curation.models import Article, Finding, Job, Role, Term
 from curation.queries.focus import judged
 from curation.queries.focus_reading import LOAD_TERMS, READ, RETRAIN, reading_is_due, without_abstract
 from curation.queries.jobs import unfinished_jobs, worker_seems_absent
-from curation.queries.makers import DECIDED, GUESSED, SPELT, UNMATCHED, makers_in_focus, matched_makers
 from curation.queries.terms import Wording, listed_terms, matching_terms, term_version
 from curation.views.access import SignedInRequest, needs
 from curation.views.parameters import number, page_of, text
 from linking.names.normalise import tidy
 
 KINDS = (LOAD_TERMS, READ, RETRAIN)
-MATCHES = {
-    UNMATCHED: "Not matched",
-    GUESSED: "Matched by the linker",
-    SPELT: "Same spelling",
-    DECIDED: "Set by a curator",
-}
 
 
 def activity(request: SignedInRequest) -> dict[str, Any]:
@@ -140,37 +132,10 @@ def term_page(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
     return render(request, "focus/term.html", context, status=400 if form.is_bound else 200)
 
 
-@needs(Role.CURATOR)
-def makers(request: SignedInRequest) -> HttpResponse:
-    stored = dict(Maker.objects.values_list("text", "terms"))
-    articles, words, how = makers_in_focus(), fold(text(request, "q")).split(), text(request, "how")
-    matches = [each for each in matched_makers(stored).values() if all(word in fold(each.maker) for word in words)]
-    matches.sort(key=lambda each: (-articles[each.maker], -stored[each.maker], each.maker))
-    page = page_of(request, [each for each in matches if how not in MATCHES or each.how == how])
-    wanted = {cluster for each in page for cluster in (*each.clusters, *each.guesses)}
-    clusters = Cluster.objects.filter(id__among=wanted).in_bulk()
-    rows = [
-        {
-            "match": each,
-            "how": MATCHES[each.how],
-            "terms": stored[each.maker],
-            "articles": articles[each.maker],
-            "clusters": [clusters[pk] for pk in each.clusters],
-            "guesses": [(clusters[pk], chance) for pk, chance in each.guesses.items() if pk not in each.clusters][:2],
-        }
-        for each in page
-    ]
-    counts = Counter(each.how for each in matches)
-    context = {"page": page, "rows": rows, "has_makers": bool(stored)}
-    context["hows"] = [(key, label, counts[key]) for key, label in MATCHES.items()]
-    return render(request, "focus/makers.html", context | activity(request))
-
-
 routes = [
     path("terms/", terms, name="terms"),
     path("terms/load/", upload, name="upload_terms"),
     path("terms/reading/", reading, name="focus_reading"),
     path("terms/new/", term_page, name="new_term"),
     path("terms/<int:pk>/", term_page, name="term"),
-    path("terms/makers/", makers, name="makers"),
 ]

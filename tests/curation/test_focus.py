@@ -3,6 +3,7 @@ from random import Random
 import pytest
 
 from curation.actions import read_abstracts
+from curation.actions.focus import match_maker
 from curation.actions.terms import save_term
 from curation.actions.undo import redo, undo
 from curation.jobs.follow_focus import read_if_due, read_now
@@ -13,7 +14,7 @@ from curation.queries.terms import Wording, term_version
 from tests.api.calling import Api
 from tests.curation.desk import client_of
 from tests.curation.loading import coi, export, load
-from tests.curation.study import by, post
+from tests.curation.study import by, name, post
 from tests.curation.terms import (
     STUDIES_ZORVASTATIN,
     answer,
@@ -122,6 +123,18 @@ def test_an_answer_is_saved_once_undone_and_redone(tmp_path, coder):
     assert verdicts(tmp_path) == PREDICTED
     redo(by(coder), first["id"])
     assert verdicts(tmp_path)["A1", "D2"] == ("1", "confirmed")
+
+
+def test_undoing_an_answer_that_was_given_again_names_the_later_one(tmp_path, curator):
+    load_study(tmp_path)
+    both, first, second = answer(curator, "A1", D1=True, D2=True), *(answer(curator, "A1", D1=False) for _ in "ab")
+    assert f"because of decision {second.pk}" in undo(by(curator), first.pk).summary
+    assert "because" not in undo(by(curator), both.pk).summary
+
+    first = match_maker(by(curator), "Marbrelle", 0, [name("Hawthrex").pk])
+    second, other = match_maker(by(curator), "Marbrelle", first.pk, []), match_maker(by(curator), "Zorvane", 0, [])
+    summary = undo(by(curator), first.pk).summary
+    assert f"because of decision {second.pk}" in summary and f"decision {other.pk}" not in summary
 
 
 def test_a_stale_or_senseless_answer_saves_nothing(tmp_path, coder, other_coder):

@@ -16,6 +16,7 @@ from tests.curation.desk import client_of, post, screen, store, submit
 from tests.curation.groups import (
     ARTICLE,
     GROUP,
+    LIST,
     NAMES,
     OTHER_ORCID,
     accept,
@@ -132,6 +133,23 @@ def test_an_undo_loses_no_relation_and_tells_of_no_blind_one(tmp_path, coder, ot
     assert investigators() == sorted(NAMES)
     undo(by(curator), again.pk)
     assert export(tmp_path, "relations") == [row]
+
+
+def test_new_full_text_and_a_correction_keep_an_investigators_relation(tmp_path, coder, other_coder, curator):
+    first = accept(curator)
+    for each in (coder, other_coder):
+        store(each, ARTICLE, tie("Maria Garcia"))
+    [row] = export(tmp_path, "relations")
+    load_files(tmp_path, {"a.xml": full_text(listed=LIST.replace("Maria Garcia", "Sarah Klein"))})
+    assert investigators() == sorted(NAMES) and review().names == [*NAMES, "Sarah Klein"]
+    second = accept(curator, [*NAMES[1:], "Sarah Klein"])
+    assert export(tmp_path, "relations") == [row]
+    for decision in (second, first):
+        undo(by(curator), decision.pk)
+        assert export(tmp_path, "relations") == [row]
+    redo(by(curator), second.pk)
+    accept(curator, ["Maria L Garcia"])
+    assert export(tmp_path, "relations") == [row | {"author_name": "Maria L Garcia"}]
 
 
 def test_a_draft_that_names_a_withdrawn_investigator_is_still_taken(coder, curator):

@@ -39,7 +39,7 @@ def test_clusters_use_the_registry(tmp_path):
 def test_bad_input_is_refused(tmp_path, command):
     with pytest.raises(CommandError, match=r"ror\.csv: It is not a registry"):
         run(tmp_path, command, "name\nKALI\n", registry=b"name\nKALI\n")
-    with pytest.raises(CommandError, match="the registry itself"):
+    with pytest.raises(CommandError, match="one of the input files"):
         run(tmp_path, command, "name\nKALI\n", out="ror.csv")
     with pytest.raises(CommandError, match="limit for a name"):
         run(tmp_path, command, "name\n" + "x" * 1001)

@@ -11,7 +11,8 @@ from curation.formats.problems import counted
 from curation.formats.tables import read_source
 from curation.management.base import StudyCommand
 from curation.management.columns import add_column_option, column_meanings
-from curation.management.name_files import REGISTRY_HELP, check_out, open_registry
+from curation.management.name_files import REGISTRY_HELP, open_registry
+from curation.management.out_file import check_out
 
 
 class Command(StudyCommand):
@@ -29,7 +30,7 @@ class Command(StudyCommand):
 
     def run(self, **options: Any) -> None:
         out = options["out"]
-        check_out(out, options["names"], options["registry"])
+        check_out(out, [options["names"], options["registry"]])
         if options["registry"] and options["method"] == "thesis":
             raise Refused("The thesis's method uses no registry. Leave out --registry or --method.")
         listed = read_names(read_source(options["names"]), column_meanings(options))

@@ -5,15 +5,15 @@ from typing import Any
 
 from tqdm import tqdm
 
-from curation.errors import Refused
 from curation.formats.abstracts import ListedAbstract, read_abstracts
 from curation.formats.batch import TermRecord
-from curation.formats.output import Cell, Sheet, format_for, write_file
+from curation.formats.output import Cell, Sheet, write_file
 from curation.formats.problems import counted
 from curation.formats.tables import read_source
 from curation.formats.term_lists import read_term_list
 from curation.management.base import StudyCommand
 from curation.management.columns import add_column_option, column_meanings
+from curation.management.out_file import check_out
 
 HEADER = ("article_id", "id", "focus", "reason")
 
@@ -30,11 +30,7 @@ class Command(StudyCommand):
 
     def run(self, **options: Any) -> None:
         out, meanings = options["out"], column_meanings(options)
-        format_for(out)
-        if out.exists() and any(
-            path.exists() and out.samefile(path) for path in (options["abstracts"], options["terms"])
-        ):
-            raise Refused(f"{out}: this is one of the input files. Give --out another file.")
+        check_out(out, [options["abstracts"], options["terms"]])
         articles = read_abstracts(read_source(options["abstracts"]), meanings)
         rows = list(_rows(articles, read_term_list(read_source(options["terms"]), meanings).terms))
         write_file(out, Sheet(HEADER, rows))

@@ -6,9 +6,10 @@ from tqdm import tqdm
 
 from curation.errors import Refused
 from curation.formats import limits
-from curation.formats.output import Cell, Sheet, format_for, write_file
+from curation.formats.output import Cell, Sheet, write_file
 from curation.formats.problems import MOST_PROBLEMS, BadInput, counted
 from curation.management.base import StudyCommand
+from curation.management.out_file import check_out
 
 HEADER = ("file", "text", "names")
 SUFFIXES = (".xml", ".nxml", ".html", ".htm", ".xhtml")
@@ -30,9 +31,7 @@ class Command(StudyCommand):
         from linking.text.investigators import find_zones
 
         out, files = options["out"], [name for given in options["files"] for name in _files(given)]
-        format_for(out)
-        if out.exists() and any(out.samefile(name) for name in files):
-            raise Refused(f"{out}: this is one of the input files. Give --out another file.")
+        check_out(out, map(Path, files))
         rows: list[tuple[Cell, ...]] = []
         problems = []
         for name in tqdm(files, unit=" files", disable=None, leave=False):

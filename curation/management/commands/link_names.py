@@ -8,7 +8,8 @@ from curation.formats.problems import counted
 from curation.formats.tables import read_source
 from curation.management.base import StudyCommand
 from curation.management.columns import add_column_option, column_meanings
-from curation.management.name_files import REGISTRY_HELP, check_out, open_registry
+from curation.management.name_files import REGISTRY_HELP, open_registry
+from curation.management.out_file import check_out
 
 
 class Command(StudyCommand):
@@ -25,7 +26,7 @@ class Command(StudyCommand):
 
     def run(self, **options: Any) -> None:
         out = options["out"]
-        check_out(out, options["names"], options["registry"])
+        check_out(out, [options["names"], options["registry"]])
         listed = read_mentions(read_source(options["names"]), column_meanings(options))
         # Imported late, so that help and errors do not wait for SciPy.
         from linking.registry.linker import Mention

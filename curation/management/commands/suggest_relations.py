@@ -5,12 +5,12 @@ from typing import Any
 
 from tqdm import tqdm
 
-from curation.errors import Refused
-from curation.formats.output import Cell, Sheet, format_for, write_file
+from curation.formats.output import Cell, Sheet, write_file
 from curation.formats.problems import counted
 from curation.formats.statements import ListedArticle, read_statements
 from curation.management.base import StudyCommand
 from curation.management.columns import add_column_option, column_meanings
+from curation.management.out_file import check_out
 
 HEADER = ("article_id", "author_id", "relationship", "organisation", "probability")
 
@@ -27,9 +27,7 @@ class Command(StudyCommand):
 
     def run(self, **options: Any) -> None:
         out, given = options["out"], [options["articles"], options["authors"]]
-        format_for(out)
-        if out.exists() and any(path.exists() and out.samefile(path) for path in given):
-            raise Refused(f"{out}: this is one of the input files. Give --out another file.")
+        check_out(out, given)
         articles = read_statements(given, column_meanings(options))
         rows = list(_rows(articles))
         write_file(out, Sheet(HEADER, rows))
