@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Mapping
 
 from benchmarks.harness import scratch_study, timed_command, timed_process
-from linking.text.authors import fold
+from linking.text.author_names import fold
 from linking.text.relations.coded import UNNAMED, Coded
 from linking.text.relations.suggester import Suggester, shipped
 from linking.text.relations.training import train

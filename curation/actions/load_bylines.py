@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
-from linking.text.authors import fold, surname_and_initials
+from linking.text.author_names import fold, surname_and_initials
 
 _SHORT_NAME = re.compile(r"(?!D[aeiou]|L[ae])(?:[A-Z][aeiou]|Al|An|Ed)")
 

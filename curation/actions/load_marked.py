@@ -10,7 +10,8 @@ from curation.formats.headers import fold
 from curation.formats.problems import Place, Problems, quoted
 from curation.formats.spans import locate
 from curation.models.articles import LOCAL
-from linking.text.authors import TITLES, AuthorList
+from linking.text.author_names import TITLES
+from linking.text.authors import AuthorList
 
 _EVERYONE = {"allauthors", "alltheauthors", "theauthors", "bothauthors", "eachauthor", "authors", "theauthor", "we"}
 _TITLE = re.compile(rf"^(?:{'|'.join(TITLES)})\.? +", re.IGNORECASE)

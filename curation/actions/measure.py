@@ -18,8 +18,9 @@ from curation.queries.metrics import MEASURE, Scorer, as_scores, measuring_job
 from curation.queries.snapshot import snapshot
 from linking.names import training
 from linking.names.candidates import candidate_pairs
-from linking.names.evaluation import THRESHOLDS, Match, figures, recommend
+from linking.names.evaluation import Match, figures
 from linking.names.linker import Linker
+from linking.names.tuning import THRESHOLDS, recommend
 
 # As in clustering, a lower probability counts as 0.
 NEGLIGIBLE = 0.01

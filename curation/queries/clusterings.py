@@ -11,8 +11,9 @@ from django.db.models import QuerySet
 from curation.models import Name, Placement, Run, Study
 from curation.queries.gold import ShownNames
 from curation.queries.region import all_bonds
-from linking.names.evaluation import Labels, Tree
+from linking.names.evaluation import Labels
 from linking.names.resolver import Placed, resolve
+from linking.names.tuning import Tree
 
 PLACEMENT_COLUMNS = ("name_id", "group", "joined_to", "level")
 

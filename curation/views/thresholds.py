@@ -19,8 +19,8 @@ from curation.views.access import SignedInRequest, needs
 from curation.views.charts import COLOURS, chart
 from curation.views.metrics import FIGURES, awaited
 from curation.views.parameters import page_of
-from linking.names.evaluation import ENOUGH_GOLD, THRESHOLDS
 from linking.names.grouping import LINKAGES, TREE_FLOOR
+from linking.names.tuning import ENOUGH_GOLD, THRESHOLDS
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

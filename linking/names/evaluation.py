@@ -1,10 +1,10 @@
-"""Score a clustering against gold clusters, and tune its threshold (thesis, 2.6, 4.2 and 5.2.3).
+"""Score a clustering against gold clusters (thesis, 2.6 and 4.2).
 
 Names are whole numbers. A clustering is an array with a label for each name, and -1 for a name that is not there.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Mapping, Sequence, Set
+from collections.abc import Callable, Container, Sequence, Set
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -12,16 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from linking.names.bags import Values
+
 Labels = NDArray[np.intp]
-Values = NDArray[np.float64]
 
 RESAMPLES = 1000
 SEED = 0
-THRESHOLDS = tuple(step / 20 for step in range(2, 20))
-# Gold clusters of several names. A lone name says nothing about merging too little.
-ENOUGH_GOLD = 5
-# This share, rounded, turns the thesis's Table 5-1 into its Table 5-2.
-JACCARD_SHARE = 2 / 3
 
 
 @dataclass(frozen=True)
@@ -118,7 +114,7 @@ def align(
     return matches
 
 
-def _tallies(matches: Sequence[Match]) -> Values:
+def tally(matches: Sequence[Match]) -> Values:
     """A row for each gold cluster. Every figure follows from the sums of these columns."""
     rows = []
     for match in matches:
@@ -128,7 +124,7 @@ def _tallies(matches: Sequence[Match]) -> Values:
     return np.array(rows, dtype=float).reshape(-1, 9)
 
 
-def _figures(sums: Values) -> dict[str, Values]:
+def from_sums(sums: Values) -> dict[str, Values]:
     names, weighted, several, jaccard, included, excluded, precision, recall, width = np.moveaxis(sums, -1, 0)
     with np.errstate(invalid="ignore"):
         return {
@@ -149,7 +145,7 @@ def _defined(value: Any) -> float | None:
 
 
 def figures(matches: Sequence[Match]) -> dict[str, float | None]:
-    return {key: _defined(value) for key, value in _figures(_tallies(matches).sum(axis=0)).items()}
+    return {key: _defined(value) for key, value in from_sums(tally(matches).sum(axis=0)).items()}
 
 
 def estimates(matches: Sequence[Match], less: Sequence[Match] | None = None) -> dict[str, Estimate]:
@@ -157,7 +153,7 @@ def estimates(matches: Sequence[Match], less: Sequence[Match] | None = None) -> 
 
     With `less`, another clustering's matches for the same gold, they are differences, resampled in pairs.
     """
-    sides = [_tallies(each) for each in (matches, less) if each is not None]
+    sides = [tally(each) for each in (matches, less) if each is not None]
     count = len(matches)
     # Sorted, so that the order of the gold changes no interval. The first row of weights is the gold as it is.
     order = np.lexsort(np.hstack(sides).round(9).T)
@@ -165,7 +161,7 @@ def estimates(matches: Sequence[Match], less: Sequence[Match] | None = None) -> 
     if count > 1:
         draws = np.random.default_rng(SEED).integers(count, size=(RESAMPLES, count))
         weights = np.vstack([weights, *(np.bincount(draw, minlength=count) for draw in draws)])
-    first, *second = (_figures(weights @ side[order]) for side in sides)
+    first, *second = (from_sums(weights @ side[order]) for side in sides)
     found = {}
     for key, values in first.items():
         values = values - second[0][key] if second else values
@@ -174,71 +170,3 @@ def estimates(matches: Sequence[Match], less: Sequence[Match] | None = None) -> 
         interval = np.percentile(resampled, [2.5, 97.5]).tolist() if clusters > 1 and len(resampled) else []
         found[key] = Estimate(_defined(values[0]), *interval)
     return found
-
-
-class Tree(NamedTuple):
-    """For each name, the name that it was joined to (itself for a root, -1 if absent), and at which similarity."""
-
-    joined_to: Labels
-    level: Values
-
-    def cut(self, threshold: float) -> Labels:
-        own = np.arange(len(self.level))
-        towards = np.where((self.level >= threshold) & (self.joined_to >= 0), self.joined_to, own)
-        while not np.array_equal(further := towards[towards], towards):
-            towards = further
-        return np.where(self.joined_to >= 0, towards, -1)
-
-    def cut_by_type(self, thresholds: Mapping[str, float], types: Mapping[int, str]) -> Labels:
-        """A join needs the threshold of the type that its cluster would have, or that of "" where there is none."""
-        parent: dict[int, int] = {}
-        kept, type_of = np.zeros(len(self.level)), defaultdict(str, types)
-
-        def root(name: int) -> int:
-            while name in parent:
-                name = parent[name]
-            return name
-
-        joins = np.flatnonzero((self.level > 0) & (self.joined_to >= 0))
-        for name in joins[np.argsort(-self.level[joins], kind="stable")].tolist():
-            survivor = root(int(self.joined_to[name]))
-            joint_type = type_of[survivor] or type_of[name]
-            if self.level[name] >= thresholds.get(joint_type, thresholds[""]):
-                parent[name], type_of[survivor], kept[name] = survivor, joint_type, 1
-        return Tree(self.joined_to, kept).cut(1)
-
-
-def balance(by_jaccard: float, by_silhouette: float) -> float:
-    """The thesis's choice between its two best thresholds."""
-    return JACCARD_SHARE * by_jaccard + (1 - JACCARD_SHARE) * by_silhouette
-
-
-class Advice(NamedTuple):
-    by_jaccard: float
-    by_silhouette: float
-    # None where there is too little gold.
-    threshold: float | None
-    # The figures when each gold cluster is scored at the threshold that the others recommend.
-    held_out: dict[str, float | None] | None
-
-
-def recommend(sweep: Sequence[Sequence[Match]], present: float) -> Advice:
-    """`sweep` has the same gold's matches at each of `THRESHOLDS`. Of equal peaks, the nearest to `present` wins."""
-    tallies = np.array([_tallies(matches) for matches in sweep])
-    grid = np.array(THRESHOLDS)
-    preferred = np.lexsort((-grid, np.abs(grid - present).round(9)))
-
-    def choose(sums: Values) -> tuple[float, float, int]:
-        curves = _figures(sums)
-        by_jaccard, by_silhouette = (
-            THRESHOLDS[preferred[np.nan_to_num(curves[key][preferred], nan=-1).round(9).argmax()]]
-            for key in ("weighted_jaccard", "silhouette")
-        )
-        return by_jaccard, by_silhouette, int(np.abs(grid - balance(by_jaccard, by_silhouette)).argmin())
-
-    sums = tallies.sum(axis=1)
-    by_jaccard, by_silhouette, chosen = choose(sums)
-    if sum(len(match.members) > 1 for match in sweep[0]) < ENOUGH_GOLD:
-        return Advice(by_jaccard, by_silhouette, None, None)
-    held_out = [sweep[choose(sums - tallies[:, each])[2]][each] for each in range(tallies.shape[1])]
-    return Advice(by_jaccard, by_silhouette, THRESHOLDS[chosen], figures(held_out))

@@ -78,7 +78,7 @@ def group_names(
     scored = share_with_variants(pool, share_with_slips(pool, _worth_keeping(compared)), compared[:2])
     left, right, probability = _worth_keeping(scored)
 
-    by_precedence = np.lexsort((pool.rank, -np.asarray(uses, dtype=np.int64)))
+    by_precedence = pool.by_precedence(uses)
     item = np.argsort(by_precedence)
     coded = [""] * len(pool) if types is None else types
     countries = _home_countries(pool, coded)

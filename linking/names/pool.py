@@ -55,6 +55,10 @@ class Pool:
     def __len__(self) -> int:
         return len(self.names)
 
+    def by_precedence(self, uses: Sequence[int]) -> Indices:
+        """The names, most used first."""
+        return np.lexsort((self.rank, -np.asarray(uses, dtype=np.int64)))
+
     def core_of(self, text: str) -> tuple[str, ...]:
         """The core of a part of a name."""
         if text not in self._part_cores:

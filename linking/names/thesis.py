@@ -18,6 +18,7 @@ from linking.names.candidates import candidate_pairs
 from linking.names.countries import MARK, mark_countries
 from linking.names.hac import Agglomeration
 from linking.names.pool import Pool
+from linking.names.words import runs
 
 MODEL_FILE = Path(__file__).parent / "data" / "thesis.json"
 FEATURES = (
@@ -78,10 +79,7 @@ class _Names:
         self.texts = np.array([" ".join(words) for words in tokens], dtype=object)
         self.initials = np.array(["".join(w[0] for w in words if w not in _STOP_WORDS) for words in tokens], object)
         self.capitals = [[w.lower() for w in _TOKEN.findall(name) if w.isupper() and len(w) >= 3] for name in names]
-        self.ngrams = [
-            Bag([[" ".join(words[at : at + size]) for at in range(len(words) - size + 1)] for words in tokens])
-            for size in (1, 2, 3)
-        ]
+        self.ngrams = [Bag([runs(words, size) for words in tokens]) for size in (1, 2, 3)]
         self.countries = Bag([[word for word in mark_countries(words) if word.startswith(MARK)] for words in tokens])
 
     def _abbreviates(self, a: int, b: int) -> bool:
@@ -119,7 +117,7 @@ def probabilities(pool: Pool, left: Sequence[int] | Indices, right: Sequence[int
 def group_names(pool: Pool, *, uses: Sequence[int], types: Sequence[str]) -> Indices:
     """For each name, the index of the most used name of its cluster."""
     left, right = candidate_pairs(pool)
-    by_precedence = np.lexsort((pool.rank, -np.asarray(uses, dtype=np.int64)))
+    by_precedence = pool.by_precedence(uses)
     item = np.argsort(by_precedence)
     scores = zip(item[left].tolist(), item[right].tolist(), probabilities(pool, left, right).tolist(), strict=True)
     tree = Agglomeration([types[name] for name in by_precedence], scores, linkage="group-average")

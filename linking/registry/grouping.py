@@ -59,7 +59,7 @@ def regroup(
     `links`, `uses` and the coded `types` have an entry for every name of the pool. Coded types never come to conflict.
     """
     coded = [""] * len(pool) if types is None else types
-    order = np.lexsort((pool.rank, -np.asarray(uses, dtype=np.int64))).tolist()
+    order = pool.by_precedence(uses).tolist()
     organisation = cache(partial(organisation_of, knowledge))
     members = defaultdict(list)
     for name in order:

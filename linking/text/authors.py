@@ -3,43 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
-from anyascii import anyascii
 from rapidfuzz import fuzz, process
 
-TITLES = frozenset(
-    {"dr", "drs", "mr", "mrs", "ms", "messrs", "miss", "prof", "profs", "professor", "professors", "sir"}
-)
-_PARTICLES = frozenset(
-    {
-        "van",
-        "von",
-        "der",
-        "den",
-        "de",
-        "del",
-        "della",
-        "da",
-        "di",
-        "dos",
-        "du",
-        "la",
-        "le",
-        "ten",
-        "ter",
-        "al",
-        "el",
-        "v",
-        "d",
-    }
-)
+from linking.text.author_names import PARTICLES, TITLES, fold, initials_forms, parse, surname_forms
+
 # Letters joined by full stops, hyphens or apostrophes, short of a possessive: "J.-Y.R.", "O'Neil", "Diez-Perez".
 _WORD = re.compile(r"(?<!\w)[^\W\d_]+(?:(?:\.?[-‐‑–]|(?<![a-z]{3})(?<!Dr)(?<!Drs)\.|['’](?!s\b))[^\W\d_]+)*(?!\w)")
-# An accented letter whose UTF-8 was read as Latin-1 and then spelt in ASCII: "MA14ller", "BAPhm", "RenA(c)".
-_GARBLE = re.compile(r"(?<=[A-Za-z])(?<!Mc)(?<!Mac)(?<!De)A(?:\(c\)|[^a-z\s]{0,3})|^A[^a-z\s]{1,3}(?=[a-z])")
-_SUFFIX = re.compile(r",? (?:Jr|Sr|II|III|IV|2nd|3rd)\b\.?")
 _MOST_WORDS = 4
 _LEAST_LIKENESS = 80
 
@@ -51,72 +22,11 @@ class Mention(NamedTuple):
     authors: tuple[int, ...]
 
 
-class _Name(NamedTuple):
-    surname: str
-    given: str
-    garbled: bool
-
-
-@lru_cache(maxsize=1 << 16)
-def fold(text: str) -> str:
-    return re.sub(r"[^a-z0-9]", "", anyascii(text).lower())
-
-
-def _parse(name: str) -> _Name:
-    """Reads "Surname, A.B.", "Surname AB" and "Ann B Surname". The given names become their folded initials."""
-    name = _SUFFIX.sub("", name).strip()
-    surname, comma, given = name.rpartition(", " if ", " in name else ",")
-    if not comma:
-        words = [word for word in name.split() if fold(word) not in TITLES] or [name]
-        if len(words) > 1 and words[-1].isupper() and len(fold(words[-1])) <= 3 and not words[0].isupper():
-            surname, given = " ".join(words[:-1]), words[-1]
-        else:
-            cut = next((i for i, word in enumerate(words) if i and word.lower() in _PARTICLES - {"v", "d"}), -1)
-            surname, given = " ".join(words[cut:]), " ".join(words[:cut])
-    parts = re.findall(r"[^\W\d_]+", given)
-    initials = "".join(part if part.isupper() and len(part) <= 3 else part[0] for part in parts)
-    mended, garbles = (surname.title(), 0) if surname.isupper() else _GARBLE.subn("e", surname)
-    return _Name(mended, fold(initials), garbles > 0)
-
-
-def surname_and_initials(name: str) -> tuple[str, str]:
-    """Both folded."""
-    parsed = _parse(name)
-    return fold(parsed.surname), parsed.given
-
-
-def _initials(name: _Name) -> Iterator[tuple[int, str]]:
-    """Ways to abbreviate a name, each with a rank: 0 uses all that the author list knows."""
-    parts = [part for part in re.split(r"[\s\-'’]+", name.surname) if fold(part)]
-    if not parts or not name.given:
-        return
-    main = [part for part in parts if part.lower() not in _PARTICLES] or parts
-    whole = {"".join(fold(part)[0] for part in some) for some in (parts, main)}
-    capitals = fold("".join(filter(str.isupper, name.surname)))
-    whole |= {capitals, fold(re.sub(r"(Ma?c|De|Di|La|Le)?([A-Z])[a-z]*", r"\1\2", name.surname))}
-    partial = {fold(part)[0] for part in (parts[0], main[0], main[-1])}
-    for rank, endings in ((0, whole - {""}), (1, partial)):
-        for ending in endings:
-            yield rank, name.given + ending
-            yield rank + 2, name.given[0] + ending
-            yield rank + 2, name.given[:2] + ending
-            # Some people go by their middle name.
-            if name.given[1:]:
-                yield rank + 4, name.given[1:] + ending
-
-
 def _ranked(entries: Iterator[tuple[int, str, int]]) -> dict[str, tuple[int, ...]]:
     found: dict[str, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
     for rank, key, author in entries:
         found[key][rank].add(author)
     return {key: tuple(sorted(ranks[min(ranks)])) for key, ranks in found.items()}
-
-
-def _surnames(name: _Name) -> Iterator[tuple[int, str]]:
-    yield 0, fold(name.surname)
-    for part in re.split(r"[\s\-]+", name.surname):
-        if len(part) > 3 and part.lower() not in _PARTICLES:
-            yield 1, fold(part)
 
 
 def _is_initials(written: str) -> bool:
@@ -131,10 +41,10 @@ def _within(short: str, long: str) -> bool:
 
 class AuthorList:
     def __init__(self, names: Sequence[str]) -> None:
-        self._names = [_parse(name) for name in names]
+        self._names = [parse(name) for name in names]
         listed = list(enumerate(self._names))
-        self._by_surname = _ranked((rank, key, i) for i, name in listed for rank, key in _surnames(name) if key)
-        self._by_initials = _ranked((rank, key, i) for i, name in listed for rank, key in _initials(name))
+        self._by_surname = _ranked((rank, key, i) for i, name in listed for rank, key in surname_forms(name) if key)
+        self._by_initials = _ranked((rank, key, i) for i, name in listed for rank, key in initials_forms(name))
         self._by_ends: dict[str, list[int]] = defaultdict(list)
         for i, name in listed:
             if name.given and fold(name.surname):
@@ -142,7 +52,7 @@ class AuthorList:
 
     def search_keys(self) -> list[tuple[str, list[str]]]:
         """Each author's folded surname, and every way to write their initials."""
-        return [(fold(name.surname), sorted({key for _, key in _initials(name)})) for name in self._names]
+        return [(fold(name.surname), sorted({key for _, key in initials_forms(name)})) for name in self._names]
 
     def mentions(self, text: str) -> list[Mention]:
         """Every place that names an author, in order. A company that bears an author's surname is among them."""
@@ -152,7 +62,7 @@ class AuthorList:
         at = 0
         while at < len(words):
             word = words[at][0]
-            if word.islower() and word not in _PARTICLES:
+            if word.islower() and word not in PARTICLES:
                 at += 1
             elif match := self._longest(text, words, at, found[-1].end if found else 0):
                 found.append(match[0])
@@ -264,7 +174,7 @@ def _adjoin(text: str, left: re.Match[str], right: re.Match[str]) -> bool:
 
 
 def _alike(word: str, surnames: dict[int, str]) -> tuple[int, ...]:
-    # `_parse` puts an "e" for each garbled letter.
+    # `parse` puts an "e" for each garbled letter.
     for spelling in (re.sub(r"[^\x00-\x7f]", "e", word), word):
         near = process.extract(fold(spelling), surnames, scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS, limit=3)
         if near:

@@ -120,7 +120,7 @@ def test_a_run_has_the_number_of_its_job_as_on_other_pages(client, study):
 
 
 def test_no_threshold_is_offered_from_gold_that_was_built_on_other_names(tmp_path, client, study, measure, monkeypatch):
-    monkeypatch.setattr("linking.names.evaluation.ENOUGH_GOLD", 2)
+    monkeypatch.setattr("linking.names.tuning.ENOUGH_GOLD", 2)
     load(tmp_path, GOLD + "Hawthrex,,Hawthrex,member\n")
     measure()
     page = client.get("/thresholds/").text

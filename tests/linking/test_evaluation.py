@@ -6,20 +6,9 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 from sklearn.metrics import adjusted_rand_score, silhouette_samples
 
-from linking.names.evaluation import (
-    THRESHOLDS,
-    Gold,
-    Match,
-    Scores,
-    Tree,
-    align,
-    balance,
-    estimates,
-    figures,
-    recommend,
-    silhouettes,
-)  # fmt: skip
+from linking.names.evaluation import Gold, Match, Scores, align, estimates, figures, silhouettes
 from linking.names.hac import Agglomeration
+from linking.names.tuning import THRESHOLDS, Tree, balance, recommend
 
 # Predicted: {0 1 2 5 6} {3} {4 7} {8}. Gold: {0 1 2 3} with 6 unsure, {4 5}, and {8}.
 LABELS = np.array([0, 0, 0, 3, 4, 0, 0, 4, 8])

@@ -6,7 +6,7 @@ from curation.demo import write_demo_files
 from curation.demo.gold import write_demo_gold
 from curation.models import Article, Cluster, Code, Dyad, Name, Relation
 from curation.queries.gold import Standard
-from linking.names.evaluation import ENOUGH_GOLD
+from linking.names.tuning import ENOUGH_GOLD
 
 
 def test_the_files_are_the_same_every_time(tmp_path):

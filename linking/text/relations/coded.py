@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from linking.names.placeholders import is_placeholder
-from linking.text.authors import fold
+from linking.text.author_names import fold
 
 # Fewer cannot be split into some to learn from and some to check with.
 LEAST_ARTICLES = 10

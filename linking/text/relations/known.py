@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from zlib import crc32
 
-from linking.text.authors import fold
+from linking.text.author_names import fold
 from linking.text.relations.reading import Reading
 
 _MOST_TOKENS = 14

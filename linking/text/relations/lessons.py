@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from linking.text.authors import fold
+from linking.text.author_names import fold
 from linking.text.relations.coded import Coded, Ties
 from linking.text.relations.features import Features
 from linking.text.relations.fitting import Lesson

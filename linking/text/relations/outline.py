@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from linking.text.authors import TITLES, fold
+from linking.text.author_names import TITLES, fold
 from linking.text.relations.cues import CUES_OF_UNNAMED, cue_of
 from linking.text.relations.known import Known
 from linking.text.relations.reading import Group, Reading

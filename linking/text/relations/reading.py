@@ -7,7 +7,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from linking.text.authors import TITLES, Mention, find_mentions, fold
+from linking.text.author_names import TITLES, fold
+from linking.text.authors import Mention, find_mentions
 
 _TOKEN = re.compile(r"(?:[A-Z]\.){2,}|\w+(?:['’]\w+)?|\n|\S")
 _ABBREVIATIONS = TITLES | {"st", "no", "nos", "vs", "jr", "mt"}

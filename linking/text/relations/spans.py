@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linking.text.authors import TITLES
+from linking.text.author_names import TITLES
 from linking.text.relations.known import Known
 from linking.text.relations.network import Floats, Hashes, Rows, hashed
 from linking.text.relations.reading import Reading, shape
