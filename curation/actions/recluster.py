@@ -27,20 +27,22 @@ def recluster(execution: Execution) -> None:
     if not names.ids:
         with execution.publishing("There are no names to cluster. Load codings first."):
             return
-    execution.log(f"{len(names.ids):,} names, linked by {'the retrained' if study.linker else 'the shipped'} model.")
+    execution.log(
+        f"{counted(len(names.ids), 'name')}, linked by {'the retrained' if study.linker else 'the shipped'} model."
+    )
 
     execution.progress("Proposing dyads", 0.1)
     dyads = find_dyads(names, linker)
-    execution.log(f"{len(dyads):,} dyads, of which {sum(dyad.confident for dyad in dyads):,} are confident.")
+    execution.log(f"{counted(len(dyads), 'dyad')}, {sum(dyad.confident for dyad in dyads):,} confident.")
     settings = clustering_settings(study)
     grouping = group_study(execution, names, linker, dyads, settings)
     registry = None
     if study.registry_id:
         execution.progress("Linking names to the registry", 0.75)
         registry = NameLinks(study.registry_id, names)
-        execution.log(f"{sum(bool(link.id) for link in registry.links):,} names are linked to {study.registry}.")
+        execution.log(f"{counted(sum(bool(link.id) for link in registry.links), 'name')} linked to {study.registry}.")
         grouping = registry.regrouped(grouping)
-    execution.log(f"The model alone finds {len(set(grouping.group.tolist())):,} groups.")
+    execution.log(f"The model alone finds {counted(len(set(grouping.group.tolist())), 'group')}.")
 
     execution.progress("Weighing doubts", 0.75)
     links, wordings = cross_links(names.pool, linker, grouping, names.uses)

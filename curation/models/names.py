@@ -59,7 +59,7 @@ class Cluster(models.Model):
         DEFERRED = "deferred"
         ACCEPTED = "accepted"
         # One name that resembles no other.
-        NEEDLESS = "needless"
+        NEEDLESS = "needless", "Needs no review"
 
     class TypeSource(models.TextChoices):
         DECIDED = "decided", "Set by a person"

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from curation.jobs.presence import live_workers
 from curation.models import Job, Run, Study
+from curation.queries.clusters import live_clusters
 
 PATIENCE = timedelta(seconds=10)
 _SERVING_SINCE = timezone.now()
@@ -43,4 +44,4 @@ def awaits_recluster(job: Job) -> bool:
     """Whether the job brought codings or a model that no recluster has used, or is about to."""
     later = Job.objects.filter(kind="recluster", pk__gt=job.pk, state__in=[*Job.UNFINISHED, Job.State.DONE])
     in_use = job.kind == "retrain" and Study.objects.filter(linker__job=job).exists()
-    return (job.kind == "load" or in_use) and not later.exists()
+    return (job.kind == "load" or in_use) and not later.exists() and live_clusters().exists()

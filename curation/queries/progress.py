@@ -16,6 +16,7 @@ class Progress:
     automatic_pairs: int
     answered_pairs: int
     needs_recluster: bool
+    recluster_follows: bool
     without_statement: int = 0
 
     @property
@@ -71,4 +72,5 @@ def study_progress(study: Study) -> Progress:
         automatic_pairs=pair_count(study, "automatic"),
         answered_pairs=answered.values("name_a", "name_b").distinct().count(),
         needs_recluster=needs_recluster(study),
+        recluster_follows=recluster_is_owed(study),
     )

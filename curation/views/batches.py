@@ -45,7 +45,6 @@ class RulesForm(forms.Form):
 
     def __init__(self, *args: Any, batch: Batch | None = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.label_suffix = ""
         # Someone who was deactivated stays listed, or saving could open their batch to everyone.
         people = Q(pk__in=coding_people()) | Q(pk__in=batch.coders.all() if batch else [])
         self.fields["coders"].queryset = User.objects.filter(people).order_by("username")  # type: ignore[attr-defined]
@@ -62,7 +61,6 @@ class ArticlesForm(forms.Form):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.label_suffix = ""
 
     def article_ids(self) -> list[int]:
         typed = self.cleaned_data["matching"]

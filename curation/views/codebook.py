@@ -100,7 +100,7 @@ def _with_neighbours(asked: list[Question], about: str) -> list[tuple[Question |
 
 @needs(Role.CURATOR, "GET", "HEAD", "POST")
 def new_type(request: SignedInRequest, kind: str) -> HttpResponse:
-    form = NEW_FORMS[kind](request.POST if request.method == "POST" else None, label_suffix="")
+    form = NEW_FORMS[kind](request.POST if request.method == "POST" else None)
     if form.is_valid():
         about_study, parent = bool(form.cleaned_data.get("about_study")), form.cleaned_data.get("parent")
         try:
@@ -116,7 +116,7 @@ def type_page(request: SignedInRequest, code_id: int) -> HttpResponse:
     # Read before the code, so that a change in between makes the next save stale instead of being overwritten.
     seen = latest = Study.get().codebook_version
     code = get_object_or_404(Code, pk=code_id)
-    form = WordingForm(request.POST if request.method == "POST" else None, initial=vars(code), label_suffix="")
+    form = WordingForm(request.POST if request.method == "POST" else None, initial=vars(code))
     if request.method == "POST":
         require_role(request.user, Role.CURATOR)
         seen = number(request.POST.get("seen"))

@@ -38,7 +38,7 @@ class QuestionForm(forms.Form):
     def __init__(self, request: SignedInRequest, question: Question) -> None:
         conditions = [f"{key}:{choice}" for key, chosen in question.asked_if.items() for choice in chosen]
         initial = vars(question) | {"asked_if": conditions} if question.pk else None
-        super().__init__(request.POST if request.method == "POST" else None, initial=initial, label_suffix="")
+        super().__init__(request.POST if request.method == "POST" else None, initial=initial)
         self.question = question
         older = Question.objects.filter(about=question.about, **{"id__lt": question.pk} if question.pk else {})
         offered: Any = self.fields["asked_if"]

@@ -24,6 +24,7 @@ PASSWORD_HELP = "At least 10 characters. A few unrelated words make a good one."
 
 class SignInForm(AuthenticationForm):
     error_messages = AuthenticationForm.error_messages | {"invalid_login": "That name and password do not match."}
+    username = UsernameField(label="Name", widget=forms.TextInput({"autofocus": True}))
 
     def clean(self) -> dict[str, Any]:
         if self.errors or not self.request:

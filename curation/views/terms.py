@@ -111,7 +111,7 @@ def term_page(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
     term = get_object_or_404(Term, pk=pk) if pk is not None else None
     stored = Wording.of(term)._asdict() if term else {}
     initial = stored | {lines: "\n".join(stored[lines]) for lines in ("names", "makers") if term}
-    form = TermForm(request.POST if request.method == "POST" else None, initial=initial, label_suffix="")
+    form = TermForm(request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
         wording = Wording(**form.cleaned_data, removed="remove" in request.POST)
         try:

@@ -1,5 +1,6 @@
 import "./keys.js";
 import "./dropdowns.js";
+import "./copy.js";
 import "./undo.js";
 import "./mark.js";
 import "./network.js";
@@ -9,6 +10,7 @@ import "./clusters.js";
 import "./gold.js";
 import "./doubts.js";
 import "./types.js";
+import "./bulk.js";
 import "./meanings.js";
 import "./registry.js";
 import "./focus.js";

@@ -1,17 +1,13 @@
-// An answer moves on at once; the outbox saves behind it.
-import { items, moveTo } from "./cursor.js";
+import { moveOn, press, unanswered } from "./answering.js";
+import { items } from "./cursor.js";
 import { all, on, one } from "./dom.js";
 import { drained, send } from "./outbox.js";
 import { advance } from "./screen.js";
 
-const unanswered = () => items().filter((card) => !one("[aria-pressed=true]", card));
-const press = (card, button) => all("button", card).forEach((each) => (each.ariaPressed = String(each === button)));
 let searching;
 
-function moveOn(card) {
-  const later = unanswered().find((other) => card.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING);
-  moveTo(later ?? unanswered()[0]);
-  if (unanswered().length) return;
+function leave(card) {
+  if (moveOn(card)) return;
   advance(async () => {
     await drained();
     const { list, skip } = one("#registry").dataset;
@@ -31,14 +27,14 @@ function link(card, button, registry_id) {
     card.dataset.was = was;
     button.ariaPressed = "false";
   });
-  moveOn(card);
+  leave(card);
 }
 
 on("click", "#registry [data-record]", (button) => link(button.closest("[data-item]"), button, button.dataset.record));
 on("click", "#registry [data-skip-cluster]", (button) => {
   const card = button.closest("[data-item]");
   if (unanswered().includes(card)) press(card, button);
-  moveOn(card);
+  leave(card);
 });
 on("click", "#registry [data-search-registry]", (button) => {
   searching = button;

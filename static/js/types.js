@@ -1,10 +1,10 @@
-// An answer moves on at once; the outbox saves behind it.
-import { current, items, moveTo } from "./cursor.js";
+import { moveOn, unanswered } from "./answering.js";
+import { current } from "./cursor.js";
 import { on, one } from "./dom.js";
 import { drained, send } from "./outbox.js";
 import { advance } from "./screen.js";
 
-const unanswered = () => items().filter((row) => !one(".tag.good", row));
+const unconfirmed = () => unanswered(".tag.good");
 
 function answer(rows, chosen) {
   const before = rows.map((row) => [row.dataset.was, one(".tag", row).cloneNode(true)]);
@@ -21,9 +21,8 @@ function answer(rows, chosen) {
       one(".tag", row).replaceWith(before[index][1]);
     });
   });
-  moveTo(unanswered().find((row) => rows[0].compareDocumentPosition(row) & Node.DOCUMENT_POSITION_FOLLOWING) ?? unanswered()[0]);
-  if (!unanswered().length) advance(() => drained().then(() => location.href));
+  if (!moveOn(rows[0], unconfirmed())) advance(() => drained().then(() => location.href));
 }
 
 on("click", "#types [data-type]", (button) => answer([current()], button.dataset.type));
-on("click", "#types [data-confirm-page]", () => answer(unanswered()));
+on("click", "#types [data-confirm-page]", () => answer(unconfirmed()));

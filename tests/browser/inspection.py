@@ -15,8 +15,9 @@ FILLED_DIALOGS = "main dialog:not(:empty)"
 
 
 class Inspection:
-    def __init__(self, page):
+    def __init__(self, page, server):
         self.page = page
+        self.server = server
         self.faults = []
         # The content security policy does not bind a script that is added this way, and still binds the page.
         page.add_init_script(AXE_SCRIPT)
@@ -28,8 +29,8 @@ class Inspection:
 
     def visit(self, address, status=200):
         self._refusal_expected = status != 200
-        assert self.page.goto(address).status == status, address
-        self.page.wait_for_function("() => !document.querySelector('.htmx-request')")
+        assert self.page.goto(self.server + address).status == status, address
+        self.page.wait_for_selector("html:not(:has(.htmx-request))")
         self.page.evaluate(
             "document.querySelectorAll('main details:not(.dropdown)').forEach((each) => (each.open = true))"
         )

@@ -24,6 +24,10 @@ def test_the_first_admin_joins_invites_a_coder_and_watches_a_job(live_server, pa
     page.get_by_label("Invite someone new").fill("<b>Bo</b>")
     page.keyboard.press("Enter")
     expect(page.locator("#new-link")).to_contain_text("/join/")
+    page.context.grant_permissions(["clipboard-read"])
+    expect(page.get_by_role("button", name="Copy")).to_be_focused()
+    page.keyboard.press("Enter")
+    assert page.evaluate("navigator.clipboard.readText()") == page.inner_text("#new-link")
     expect(page.get_by_role("cell", name="<b>Bo</b>")).to_be_visible()
 
     open_menu_item(page, "Admin", "Jobs")
@@ -42,3 +46,15 @@ def test_a_slow_click_on_cancel_survives_the_polling(live_server, sign_in, admin
         page.wait_for_event("requestfinished", lambda request: "hx-request" in request.headers)
     page.mouse.up()
     expect(page.locator("#job .tag")).to_have_text("Cancelled")
+
+
+def test_a_menu_closes_on_escape_and_when_the_focus_leaves(live_server, sign_in, coder):
+    page = sign_in(coder)
+    page.goto(live_server.url)
+    menu, link = page.get_by_text("More", exact=True), page.get_by_role("link", name="Doubts")
+    for last_key in ("Escape", "Tab"):
+        menu.press("Enter")
+        page.keyboard.press("Tab")
+        expect(link).to_be_focused()
+        page.keyboard.press(last_key)
+        expect(link).to_be_hidden()

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from curation.models import Assignment, Code, Coding
 from tests.curation.desk import article, client_of, entry, load_articles, save_draft, screen, skip, store, submit
-from tests.curation.study import load_codings, status
+from tests.curation.study import load_codings, recluster, status
 
 
 @pytest.fixture
@@ -94,6 +94,16 @@ def test_home_offers_coding_first(client):
         submit(client, screen(client), seconds=75)
     home = client.get("/").text
     assert "Next: code" not in home and "1 min 15 s" in home and screen(client) is None
+
+
+def test_home_says_that_a_recluster_follows_and_then_leads_to_the_results(client, other_coder, curator):
+    for identifier in "AB":
+        submit(client, screen(client), entry(identifier, "Zorvane"))
+        store(other_coder, identifier, "Zorvane")
+    assert "starts by itself" in client.get("/").text and "Nothing is waiting for you" in client.get("/").text
+    recluster()
+    home = client_of(curator).get("/").text
+    assert "starts by itself" not in home and "Next: read the results" in home
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from curation.jobs import presence
 from curation.models import Job, Run, Study, Worker
+from tests.curation.study import load_codings
 
 HTMX = {"HX-Request": "true"}
 
@@ -73,8 +74,11 @@ def test_a_coder_sees_progress_but_no_log(client, coder):
     assert "40% · Reading" in page and "private" not in page
 
 
-def test_a_load_offers_a_recluster_until_one_follows(as_admin):
+def test_a_load_offers_a_recluster_until_one_follows(as_admin, tmp_path):
     url = Job.objects.create(kind="load", state="done").get_absolute_url()
+    without_names = as_admin.get(url).text
+    assert "/jobs/recluster/" not in without_names and "See what is next" in without_names
+    load_codings(tmp_path, [("A", "ana", "Zorvane")])
     assert "/jobs/recluster/" in as_admin.get(url).text
     as_admin.post("/jobs/recluster/")
     assert "/jobs/recluster/" not in as_admin.get(url).text
