@@ -229,6 +229,19 @@ class Migration(migrations.Migration):
             field=models.JSONField(default=list),
         ),
         migrations.AlterField(
+            model_name="cluster",
+            name="review",
+            field=models.CharField(
+                choices=[
+                    ("waiting", "Waiting"),
+                    ("deferred", "Deferred"),
+                    ("accepted", "Accepted"),
+                    ("needless", "Needs no review"),
+                ],
+                max_length=20,
+            ),
+        ),
+        migrations.AlterField(
             model_name="codechange",
             name="code",
             field=models.ForeignKey(
