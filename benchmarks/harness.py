@@ -77,8 +77,6 @@ class Visitor:
     """An admin's browser, without the network: every middleware, query and template runs."""
 
     def __init__(self) -> None:
-        # As the `coi` entry point sets it for the server.
-        gc.set_threshold(100_000)
         django.setup()
         from curation.models import Role, User
 
@@ -88,6 +86,7 @@ class Visitor:
         # As the server does when it starts.
         get_resolver().reverse_dict  # noqa: B018
         gc.freeze()
+        gc.set_threshold(10_000)
 
     def get(self, url: str, main_only: bool = False) -> None:
         response = self.client.get(url, headers={"X-Main-Only": "1"} if main_only else {})

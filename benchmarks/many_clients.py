@@ -30,7 +30,7 @@ PARTS = ("start", "alone", "coding", "review", "recluster", "import")
 UNCODED, IMPORTED = "U-", "I-"
 ARTICLES = ("corpus/articles.csv", "corpus/authors.csv")
 SEARCHES = ("pfizer", "novo nordisk", "smith", "advisory board", "national institutes of health", "A1234", "zzzz")
-LONGEST_JOB_SECONDS = 120
+LONGEST_JOB_SECONDS = 300
 
 
 def parse_arguments() -> Namespace:
@@ -79,14 +79,16 @@ def build_study(options: Namespace, folder: Path) -> None:
         load_corpus(options.data)
     django.setup()
     from curation.management.database import prepare_database
-    from curation.models import Article, Job
+    from curation.models import Job
 
     prepare_database()
-    if not Article.objects.filter(identifier__startswith=UNCODED).exists():
-        copies = [renamed_copy(options.data / name, UNCODED, folder) for name in ARTICLES]
-        timed_command("load the statements again, uncoded", "load", *copies)
     # No recluster follows by itself for some minutes after another, so the parts without a job have none.
     Job.objects.filter(kind="recluster").update(finished_at=timezone.now())
+
+
+def add_uncoded(data: Path, folder: Path) -> None:
+    copies = [renamed_copy(data / name, UNCODED, folder) for name in ARTICLES]
+    timed_command("load the statements again, uncoded", "load", *copies)
 
 
 def sign_in(server: Server) -> Browser:
@@ -97,10 +99,12 @@ def sign_in(server: Server) -> Browser:
     return Browser(server, client.cookies["sessionid"].value)
 
 
-def time_pages(server: Server) -> None:
-    browser = sign_in(server)
+def time_first_load(browser: Browser) -> None:
     files = browser.load_whole("/code/")
-    print(f"{f'First load of the Code screen, {files} files':<44} {browser.bytes_received / 1000:7.0f} KB")
+    print(f"{f'First load of the Code screen, {files} files':<44} {browser.bytes_received / 1000:7.0f} KB", flush=True)
+
+
+def time_search(browser: Browser) -> None:
     times = []
     for words in SEARCHES * 5:
         start = time.perf_counter()
@@ -178,6 +182,8 @@ def time_saves(options: Namespace, servers: list[Server], folder: Path) -> list[
     count = options.clients or (20 if options.postgresql else 10)
     browsers = [sign_in(servers[index % len(servers)]) for index in range(count)]
     coders, reviewers, errors = Coders(options.data, UNCODED), Reviewers(), []
+    if "alone" in options.only:
+        time_first_load(browsers[0])
     headings = ("seconds", "saves", "each s", "median", "p95", "p99", "max ms", "CPU ms", "errors")
     print(f"\n{'Save and next':<32}{''.join(f'{heading:>8}' for heading in headings)}")
 
@@ -220,7 +226,8 @@ def main() -> None:
         arguments = [("--workers", 0)] * 2 if options.postgresql else [()]
         servers = [stack.enter_context(serving(*each)) for each in arguments]
         if "alone" in options.only:
-            time_pages(servers[0])
+            time_search(sign_in(servers[0]))
+        add_uncoded(options.data, folder)
         problems = time_saves(options, servers, folder)
     sys.exit("\n".join(problems[:20]) or None)
 

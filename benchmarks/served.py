@@ -4,6 +4,7 @@ import gzip
 import json
 import re
 import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from http.client import HTTPConnection
@@ -38,7 +39,7 @@ def running(command: list[Any], **options: Any) -> Iterator[subprocess.Popen[str
 def serving(*arguments: Any, **options: Any) -> Iterator[Server]:
     with running([*COI, "serve", "--port", 0, *arguments], stdout=subprocess.PIPE, **options) as process:
         ports = (found[1] for line in process.stdout or () if (found := re.search(r" is at \S+:(\d+)/", line)))
-        yield Server(int(next(ports)), process.pid)
+        yield Server(int(next(ports, 0) or sys.exit("The server did not start.")), process.pid)
 
 
 class Browser:

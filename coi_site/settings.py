@@ -119,6 +119,8 @@ else:
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "curation.User"
+AUTHENTICATION_BACKENDS = ["curation.sessions.People"]
+SESSION_ENGINE = "curation.sessions"
 LOGIN_URL = "sign_in"
 LOGIN_REDIRECT_URL = "/"
 _VALIDATORS = "django.contrib.auth.password_validation"

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import date
 from types import CodeType
 from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Expression, Field, Model, QuerySet
 from django.db.models.query import FlatValuesListIterable, ModelIterable, ValuesIterable, ValuesListIterable
+from django.utils.dateparse import parse_datetime
 
 Row = TypeVar("Row")
 
@@ -17,7 +17,7 @@ def prepared(build: "Callable[..., QuerySet[Any, Row]]", *arguments: Any) -> lis
     """As `list(build(*arguments))`, for the queries that run at every save.
 
     `build` is called only once, with stand-ins. So it may do nothing with its arguments but filter by them, and must
-    take whatever varies as an argument. Use `select_related` and annotated models without this.
+    take whatever varies as an argument. Each call gives new objects.
     """
     if build.__code__ not in _statements:
         _statements[build.__code__] = _Statement(build, len(arguments))
@@ -54,7 +54,8 @@ class _Statement:
         rows = build(*map(Argument, range(count)))
         self.compiler = rows.query.get_compiler(DEFAULT_DB_ALIAS)
         self.sql, self.parameters = self.compiler.as_sql()
-        if build.__closure__ or any(isinstance(each, date) for each in self.parameters):
+        # The time of the first call would stay in the statement. SQLite's driver gets it as text.
+        if build.__closure__ or any(parse_datetime(str(each)) for each in self.parameters):
             raise TypeError("A prepared query must take whatever varies as an argument.")
         columns = self.compiler.select
         self.converters = self.compiler.get_converters([column for column, *_ in columns])

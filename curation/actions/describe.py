@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from curation.actions.recount import leading
 from curation.models import Cluster, Decision, Placement
-from curation.prepared import prepared
 from curation.queries.codebook import merged_type_keys
 from curation.queries.region import Region
 from curation.queries.registry import SURE_TO_LINK, current_ids, has_registry, pooled
@@ -48,13 +47,7 @@ def describe(
     groups: list[list[int]], region: Region, names: Mapping[int, StoredName], set_aside: Container[int]
 ) -> list[Described]:
     said = _said(groups, region, names)
-    predictions = dict(
-        prepared(
-            lambda run, ids: Placement.objects.filter(run_id=run, name_id__among=ids).values_list("name_id", "types"),
-            region.run_id or 0,
-            names,
-        )
-    )
+    predictions = region.placements.types(names)
     if merged := merged_type_keys():
         predictions = {name: _pooled(chances, merged) for name, chances in predictions.items()}
     links = _links(groups, region, names, said, set_aside)
@@ -90,7 +83,7 @@ def _links(
     """Each group's link and registry id. Decisions keep the id that was chosen, and successors are followed here."""
     if not has_registry():
         return [("", "")] * len(groups)
-    placements = Placement.objects.filter(run_id=region.run_id or 0, name_id__among=names)
+    placements = Placement.objects.filter(run_id=region.run_id, name_id__among=names)
     rows = list(placements.values_list("name_id", "records", "suspected_mark"))
     guesses = {name: records for name, records, _ in rows}
     # "Pharmacia/Pfizer" resembles a record, and is not it.

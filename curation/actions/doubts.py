@@ -8,7 +8,6 @@ from django.db.models import Q
 
 from curation.actions.writing import insert_rows
 from curation.models import Cluster, Decision, Doubt, Name, Study
-from curation.queries.clusters import known_names
 from curation.queries.region import Region
 from linking.names.doubts import (
     Candidate,
@@ -30,7 +29,7 @@ def refresh_doubts(study: Study, region: Region, clusters: Collection[int]) -> N
     Doubt.objects.filter(Q(cluster_id__among=clusters) | Q(other_id__among=clusters)).delete()
     cluster_of = _ordinary(cluster_id__among=clusters)
     members: dict[int, dict[int, Known]] = defaultdict(dict)
-    for name, known in known_names(study.grouping.pk, cluster_of).items():
+    for name, known in region.placements.known(cluster_of).items():
         members[cluster_of[name]][name] = known
 
     closed = [sides for decision in region.decisions.values() if (sides := _closes(decision))]

@@ -15,8 +15,8 @@ from curation.actions.load_planned import PlannedArticle
 from curation.actions.load_types import Mapping
 from curation.actions.recount import name_ids
 from curation.actions.send_back import count_as_recodings
-from curation.actions.settle import take_in
 from curation.actions.store_coding import OPEN, close_full
+from curation.actions.take_in import Foreseen, foresee, take_in
 from curation.actions.writing import insert_in_chunks, refresh_statistics, study_transaction, update_rows
 from curation.errors import Stale
 from curation.formats.batch import Batch
@@ -44,8 +44,9 @@ def load(
     writer = _Writer(execution, plan)
     writer.stage()
     execution.progress("Counting names and comparing codings", 0.7)
+    foreseen = writer.foresee()
     with execution.publishing(outcome) as study:
-        writer.publish(study)
+        writer.publish(study, foreseen)
         plan.terms.publish(execution.job)
         plan.investigators.publish(execution.job.pk)
         plan.gold.publish()
@@ -80,7 +81,12 @@ class _Writer:
                 f"Finding investigators ({done:,} of {len(self.plan.investigators.sources):,})", 0.7
             )
 
-    def publish(self, study: Study) -> None:
+    def foresee(self) -> Foreseen:
+        new = {article.identifier for article in self.plan.closing if article.id is None}
+        new -= {consensus.article.identifier for consensus in self.plan.consensus.new}
+        return foresee(self.job, [self.article_ids[identifier] for identifier in new])
+
+    def publish(self, study: Study, foreseen: Foreseen) -> None:
         plan = self.plan
         # Whoever corrects a coding of a closed article may have seen the others.
         earlier = Coding.objects.filter(article=OuterRef("article"), coder=OuterRef("coder"))
@@ -119,7 +125,7 @@ class _Writer:
         if revealed := {article for article in (*closing, *recoded, *adjudicated) if article}:
             study.data_version += 1
             study.save(update_fields=["data_version"])
-            take_in(study, revealed)
+            take_in(study, revealed, foreseen)
         close_full(study, coded)
 
     def _stage_articles(self, articles: list[PlannedArticle], start: float, end: float) -> None:

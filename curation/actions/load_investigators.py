@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from django.db import transaction
-
 from curation.actions.load_planned import PlannedArticle
-from curation.actions.writing import insert_rows
+from curation.actions.writing import chunk_transaction, insert_rows
 from curation.formats.articles.record import Record
 from curation.formats.batch import Batch
 from curation.formats.problems import counted
@@ -89,7 +87,7 @@ class InvestigatorsPlan:
         rows = ((article_ids[identifier], job, *self._row(each)) for identifier, each in self.sources.items())
         done = 0
         while chunk := list(islice(rows, SOURCES_AT_ONCE)):
-            with transaction.atomic():
+            with chunk_transaction():
                 insert_rows(InvestigatorSource, fields, chunk)
             yield (done := done + len(chunk))
 

@@ -15,6 +15,7 @@ from curation.jobs import Execution
 from curation.models import Article, Cluster, Dyad, Name, Placement, Run, Study
 from curation.queries.changes import describe_changes
 from curation.queries.linker import StudyNames, active_linker, clustering_settings, study_names
+from curation.queries.placements import Placements
 from linking.names.grouping import Grouping, group_names
 from linking.names.linker import Linker
 from linking.names.links import cross_links
@@ -94,6 +95,9 @@ def _put_to_use(execution: Execution, run: Run) -> None:
     """Decisions are read inside the last transaction, so one made while the run computed counts too."""
     execution.progress("Applying decisions", 0.9)
     refresh_statistics(Placement, Dyad, Name, Cluster)
+    of_run, names = Placements(run.pk), list(Name.objects.values_list("id", flat=True))
+    for read_ahead in (of_run.with_group_mates, of_run.types, of_run.known):
+        read_ahead(names)
     with execution.publishing() as study:
         linked = Dyad.objects.filter(state__in=Dyad.LINKED).values_list("article_id", "name_a_id", "name_b_id")
         realigned = set(linked.filter(run_id=study.grouping_id or 0)) ^ set(linked.filter(run=run))
@@ -101,7 +105,9 @@ def _put_to_use(execution: Execution, run: Run) -> None:
         study.grouping = run
         study.save(update_fields=["grouping"])
         everything = Name.objects.values_list("id", flat=True)
-        regrouping = follow_decisions(study, everything, articles={article for article, _, _ in realigned})
+        regrouping = follow_decisions(
+            study, everything, articles={article for article, _, _ in realigned}, placements=of_run
+        )
 
         doubtful = run.dyads.filter(state=Dyad.State.DOUBTFUL).values("name_a", "name_b").distinct().count()
         execution.result = {"changes": describe_changes(regrouping.moves)}

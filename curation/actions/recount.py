@@ -62,16 +62,15 @@ def recount(names: Collection[int]) -> set[int]:
     return _store({name: tallies[name] for name in names})
 
 
-def recount_articles(articles: Iterable[Coded], before: Mapping[int, Tally]) -> set[int]:
-    """The same for the names of these articles, given their tally before the change. It reads no other article."""
-    after = tally_articles(articles)
+def shift_counts(before: Mapping[int, Tally], after: Mapping[int, Tally]) -> set[int]:
+    """The same for the names of some articles, given their tally before and after a change. It reads no other."""
     stored = prepared(
         lambda ids: Name.objects.filter(id__among=ids).values_list("id", "uses", "first_article", "type_votes"),
         {*before, *after},
     )
     totals, afresh = {}, set()
     for name, uses, first, votes in stored:
-        old, new = before.get(name, Tally()), after[name]
+        old, new = before.get(name, Tally()), after.get(name, Tally())
         if first in old.articles - new.articles:
             afresh.add(name)
         else:

@@ -1,16 +1,16 @@
 """Bring what is derived up to date, inside the transaction that changed what it derives from."""
 
+from curation.prepared import prepared
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from django.db.models import Q
 
 from curation.actions.doubts import refresh_doubts
-from curation.actions.recount import recount
 from curation.actions.regroup import Regrouping, regroup
 from curation.actions.writing import insert_rows, update_rows
-from curation.models import Article, Author, Decision, Dyad, Name, Relation, Settlement, Study
-from curation.prepared import prepared
+from curation.models import Article, Author, Decision, Dyad, Name, Settlement, Study
 from curation.queries.codings import Coded, coded_articles
+from curation.queries.placements import Placements
 from curation.queries.recoding import sent_for_adjudication
 from curation.queries.region import Region
 from curation.queries.visible import visible_codings, visible_relations
@@ -18,15 +18,6 @@ from curation.settling import Settled, settlement_of
 from linking.names.resolver import bonds_without
 
 Status = Article.Status
-
-
-def take_in(study: Study, article_ids: Collection[int]) -> None:
-    """After these articles gained or lost codings."""
-    reveal_added_authors(article_ids)
-    # Superseded codings too, since their names may have lost their last use.
-    used = Relation.objects.filter(coding__article_id__among=article_ids, name__isnull=False)
-    changed = recount(set(used.values_list("name_id", flat=True).distinct()))
-    follow_decisions(study, changed, articles=article_ids, only_uses_changed=True)
 
 
 def reveal_added_authors(article_ids: Collection[int]) -> None:
@@ -40,9 +31,16 @@ def reveal_added_authors(article_ids: Collection[int]) -> None:
 
 
 def follow_decisions(
-    study: Study, names: Iterable[int], articles: Iterable[int] = (), only_uses_changed: bool = False
+    study: Study,
+    names: Iterable[int],
+    articles: Iterable[int] = (),
+    only_uses_changed: bool = False,
+    placements: Placements | None = None,
 ) -> Regrouping:
-    return follow_region(study, Region.around(names, study.grouping_id), articles, (), only_uses_changed)
+    """`placements` are those of the run in use, where a job has read them ahead."""
+    region = Region(placements or Placements(study.grouping_id))
+    region.extend(names)
+    return follow_region(study, region, articles, (), only_uses_changed)
 
 
 def follow_region(
@@ -77,17 +75,25 @@ def settle_answers_to(study: Study, key: str) -> None:
 
 
 def settle_coded(articles: Iterable[Coded], stored: Mapping[int, str]) -> None:
+    store_outcomes([outcome_of(coded) for coded in articles], stored)
+
+
+def outcome_of(coded: Coded) -> tuple[Settled, Status]:
+    settlement = settlement_of(coded)
+    return settlement, _status(coded, settlement)
+
+
+def store_outcomes(outcomes: Sequence[tuple[Settled, Status]], stored: Mapping[int, str]) -> None:
     """`stored` holds each article's status so far."""
-    settled = [(coded, settlement_of(coded)) for coded in articles]
     if earlier := prepared(
         lambda ids: Settlement.objects.filter(article_id__among=ids).values_list("id", flat=True), stored
     ):
         Settlement.objects.filter(id__among=earlier).delete()
-    insert_rows(Settlement, Settled._fields, [settlement for _, settlement in settled])
+    insert_rows(Settlement, Settled._fields, [settlement for settlement, _ in outcomes])
     sent_back = sent_for_adjudication(stored)
     statuses = [
-        ((Status.DISPUTED if coded.article in sent_back else _status(coded, settlement)).value, coded.article)
-        for coded, settlement in settled
+        ((Status.DISPUTED if settlement.article in sent_back else status).value, settlement.article)
+        for settlement, status in outcomes
     ]
     update_rows(Article, ["status"], [(status, article) for status, article in statuses if status != stored[article]])
 

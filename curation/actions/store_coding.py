@@ -13,7 +13,7 @@ from curation.actions.keep_linked import carry_over_dyads
 from curation.actions.load_articles import name_key
 from curation.actions.load_codings import PlannedTie, digest
 from curation.actions.load_planned import PlannedAuthor
-from curation.actions.recount import Tally, name_ids, recount_articles, tally_articles
+from curation.actions.recount import Tally, name_ids, shift_counts, tally_articles
 from curation.actions.regroup import regroup
 from curation.actions.settle import reveal_added_authors, settle_coded
 from curation.actions.writing import insert_rows, update_row, update_rows
@@ -24,6 +24,7 @@ from curation.models.articles import LOCAL
 from curation.models.batches import DEFAULT_CODINGS
 from curation.prepared import prepared
 from curation.queries.codings import coded_articles
+from curation.queries.placements import Placements
 from curation.queries.region import Region
 from curation.queries.visible import own_coding
 from linking.names.normalise import tidy
@@ -65,12 +66,12 @@ def _with_codings_held(article_ids: Collection[int]) -> "QuerySet[Article, Any]"
 
 
 def _show(study: Study, statuses: Mapping[int, str], before: Mapping[int, Tally]) -> None:
-    """As `settle.take_in`, at a cost that does not grow with how often the study uses these names."""
+    """As `take_in`, at a cost that does not grow with how often the study uses these names."""
     articles = list(coded_articles(statuses, study.grouping_id))
-    region = Region(study.grouping_id)
+    region = Region(Placements(study.grouping_id))
     if before or any(side.ties for coded in articles for side in coded.originals):
         reveal_added_authors(statuses)
-        region.extend(recount_articles(articles, before))
+        region.extend(shift_counts(before, tally_articles(articles)))
         # A new name has no neighbours to raise a doubt until the recluster, but one that leaves may end a doubt.
         if left := {was for was, _ in regroup(region).moves.values() if was}:
             refresh_doubts(study, region, left)

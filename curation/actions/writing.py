@@ -13,7 +13,9 @@ from django.db import connection, models, transaction
 from curation.models import Role, Study, User
 from curation.prepared import prepared
 
-CHUNK_ROWS = 10_000
+CHUNK_ROWS = 5_000
+# While people wait to save, a job rests for this many times as long as it wrote.
+REST = 2
 
 
 def require_role(user: User, role: Role) -> None:
@@ -71,13 +73,22 @@ def insert_in_chunks(model: type[models.Model], fields: Sequence[str], rows: Ite
     """Insert a transaction at a time, yielding the running count, so that people can save in between."""
     remaining, done = iter(rows), 0
     while chunk := list(islice(remaining, CHUNK_ROWS)):
-        with transaction.atomic():
+        with chunk_transaction():
             insert_rows(model, fields, chunk)
         done += len(chunk)
         yield done
-        if len(chunk) == CHUNK_ROWS and connection.vendor == "sqlite":
-            # Processes take turns, so without a pause only one save would fit between two chunks.
-            time.sleep(0.1)
+
+
+@contextmanager
+def chunk_transaction() -> Iterator[None]:
+    """One of a job's many. Processes take turns on SQLite, so without a rest only one save would fit between two."""
+    database: Any = connection
+    with transaction.atomic():
+        start = time.monotonic()
+        yield
+        awaited = database.vendor == "sqlite" and database.is_awaited()
+    if awaited and not database.in_atomic_block:
+        time.sleep(REST * (time.monotonic() - start))
 
 
 def refresh_statistics(*changed: type[models.Model]) -> None:

@@ -1,7 +1,6 @@
-from django.db import transaction
 from django.db.models import QuerySet
 
-from curation.actions.writing import CHUNK_ROWS
+from curation.actions.writing import CHUNK_ROWS, chunk_transaction
 from curation.models import (
     Article,
     Author,
@@ -47,5 +46,5 @@ def sweep_unpublished() -> None:
 
 def _delete_in_chunks(rows: QuerySet) -> None:
     while ids := list(rows.values_list("pk", flat=True)[: CHUNK_ROWS // 5]):
-        with transaction.atomic():
+        with chunk_transaction():
             rows.model._base_manager.filter(id__among=ids).only("pk").delete()

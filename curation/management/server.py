@@ -18,6 +18,7 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 from waitress import create_server
+from waitress.channel import HTTPChannel
 
 from curation.errors import Refused
 
@@ -27,6 +28,13 @@ LOOPBACK = "127.0.0.1"
 DEFAULT_PORT = 8000
 # Room for the largest upload and its form.
 LARGEST_REQUEST = 512 * 2**20
+
+
+class _Channel(HTTPChannel):
+    def handle_write(self) -> None:
+        # While a request's thread sends, waitress's loop would spin on this lock and keep that thread from the GIL.
+        with self.outbuf_lock:
+            super().handle_write()
 
 
 def port_number(text: str) -> int:
@@ -64,12 +72,28 @@ def serve(listener: socket.socket, announce: Callable[[str], str], workers: int 
             url_scheme="https" if settings.BEHIND_TLS else "http",
             **(proxy if settings.TRUSTED_PROXY else {}),
         )
+        server.channel_class = _Channel
         # Imports every view now, so that the first page is as quick as the rest.
         get_resolver().reverse_dict  # noqa: B018
         # What start-up made lives for ever, so the collector need not walk it again during each large page.
         gc.freeze()
+        # Every request stops for a collection, and at the commands' threshold one takes 0.1 s.
+        gc.set_threshold(10_000)
         print(announce(settings.PUBLIC_URL or f"http://{name}:{port}"), "Press Ctrl+C to stop.", sep="\n", flush=True)
+        # Not before the first page, which it would hold up.
+        warming = threading.Timer(1, _import_queue)
+        warming.daemon = True
+        warming.start()
         server.run()
+
+
+def _import_queue() -> None:
+    """Or the first person to start a job would wait a second for Celery."""
+    from curation.tasks import app
+
+    with app.connection_for_write() as broker:
+        # Each of these imports its part when it is first read. None connects.
+        broker.transport, app.amqp, app.backend, app.tasks  # noqa: B018
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from curation.models import Article, Assignment, Batch, Coding, Recoding, User
 from curation.models.batches import DEFAULT_CODINGS
-from curation.prepared import prepared_first
+from curation.prepared import prepared, prepared_first
 
 OPEN = Article.Status.OPEN
 
@@ -110,7 +110,11 @@ def sees_suggestions(user: User, article: Article) -> bool:
 
 
 def desk_in_use() -> bool:
-    return Article.at_desk.filter(status=OPEN).exists() or Assignment.objects.exists() or Recoding.objects.exists()
+    return bool(
+        prepared(lambda: Article.at_desk.filter(status=OPEN).values_list("id")[:1])
+        or prepared(lambda: Assignment.objects.values_list("id")[:1])
+        or prepared(lambda: Recoding.objects.values_list("id")[:1])
+    )
 
 
 def coding_people() -> QuerySet[User]:

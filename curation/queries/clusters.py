@@ -7,9 +7,10 @@ from typing import NamedTuple
 from django.db.models import Q, QuerySet
 
 from curation.models import Cluster, Name, Placement, Study
-from curation.prepared import prepared
+from curation.prepared import prepared, prepared_first
+from curation.queries.placements import Placements
 from curation.queries.region import ruling_of, standing_decisions
-from linking.names.doubts import Known, levels
+from linking.names.doubts import levels
 from linking.names.resolver import Bonds
 
 NEAREST_LISTED = 12
@@ -30,8 +31,11 @@ def waiting_clusters() -> QuerySet[Cluster]:
 
 
 def next_cluster(own: Collection[int], taken: Collection[int]) -> int | None:
-    free = waiting_clusters().exclude(id__among=taken).values_list("id", flat=True)
-    return (own and free.filter(id__among=own).first()) or free.first()
+    # The waiting ones are picked here, because SQLite would otherwise walk the whole queue to find the person's own.
+    held = prepared(lambda ids: Cluster.objects.filter(id__among=ids), set(own) - set(taken))
+    if waiting := [each for each in held if each.live and each.review == Cluster.Review.WAITING]:
+        return min(waiting, key=lambda each: (-each.uses, each.pk)).pk
+    return prepared_first(lambda ids: waiting_clusters().exclude(id__among=ids).values_list("id", flat=True)[:1], taken)
 
 
 class Member(NamedTuple):
@@ -59,23 +63,12 @@ class Neighbour:
         return max(self.probability, self.level)
 
 
-def known_names(run_id: int, names: Collection[int]) -> dict[int, Known]:
-    rows = prepared(
-        lambda run, ids: Placement.objects.filter(run_id=run, name_id__among=ids).values_list(
-            "name_id", *Known._fields
-        ),
-        run_id,
-        names,
-    )
-    return {row[0]: Known._make(row[1:]) for row in rows}
-
-
 def surroundings(cluster: Cluster, study: Study) -> tuple[list[Member], list[Neighbour]]:
     """Members, least alike first, and the nearest clusters that nobody has called different."""
     names = list(cluster.names.values_list("id", "text", "uses", "coded_type", "mark"))
     ids = {row[0] for row in names}
     of_run = Placement.objects.filter(run_id=study.grouping_id or 0)
-    known = known_names(study.grouping_id or 0, ids)
+    known = Placements(study.grouping_id).known(ids)
     bonds = Bonds(ruling_of(decision, ids) for decision in standing_decisions(ids))
 
     level_of = levels(cluster.anchor_id, known)

@@ -4,8 +4,9 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
-from django.db.models import TextField
+from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
 from curation.alignment import Pair, Tie
@@ -15,7 +16,7 @@ from curation.models.questions import Answers
 from curation.prepared import prepared
 from curation.queries.codebook import surviving_ids
 from curation.queries.questions import pooling
-from curation.queries.visible import visible_codings
+from curation.queries.visible import staged_codings, visible_codings
 from curation.rebasing import rebased
 
 ARTICLES_AT_ONCE = 2_000
@@ -83,21 +84,28 @@ def has_double_coding() -> bool:
     return adjudicated.filter(settles__1__isnull=False).exists()
 
 
-def coded_articles(article_ids: Collection[int], run_id: int | None) -> Iterator[Coded]:
-    """Each closed article among these, in order of id, with the names that the run's dyads link in it."""
+def coded_articles(article_ids: Collection[int], run_id: int | None, staged_by: int | None = None) -> Iterator[Coded]:
+    """Each closed article among these, in order of id, with the names that the run's dyads link in it.
+
+    With `staged_by`, the articles that this job is loading.
+    """
     ordered = sorted(article_ids)
     for start in range(0, len(ordered), ARTICLES_AT_ONCE):
-        yield from _read(ordered[start : start + ARTICLES_AT_ONCE], run_id)
+        yield from _read(ordered[start : start + ARTICLES_AT_ONCE], run_id, staged_by)
 
 
-def _read(article_ids: list[int], run_id: int | None) -> Iterator[Coded]:
+def _of_articles(codings: QuerySet[Coding], article_ids: list[int]) -> "QuerySet[Coding, Any]":
+    return codings.filter(article_id__among=article_ids).order_by("article_id", "id").values_list(*_CODING)
+
+
+def _read(article_ids: list[int], run_id: int | None, staged_by: int | None) -> Iterator[Coded]:
     articles: dict[int, Coded] = {}
     sides: dict[int, Side] = {}
     rules = pooling()
-    codings = prepared(
-        lambda ids: visible_codings().filter(article_id__among=ids).order_by("article_id", "id").values_list(*_CODING),
-        article_ids,
-    )
+    if staged_by:
+        codings = list(_of_articles(staged_codings(staged_by), article_ids))
+    else:
+        codings = prepared(lambda ids: _of_articles(visible_codings(), ids), article_ids)
     for coding, article, coder, is_consensus, settles, given, *made in codings:
         coded = articles.setdefault(article, Coded(article, pooling=rules))
         side = sides[coding] = Side(coding, coder, [], {} if given == "{}" else json.loads(given), {}, *made)

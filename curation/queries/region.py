@@ -13,8 +13,9 @@ from typing import Any
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast, Length
 
-from curation.models import Decision, Mention, Name, Placement
+from curation.models import Decision, Mention, Name
 from curation.prepared import prepared
+from curation.queries.placements import Placements
 from linking.names.resolver import Bonds, Placed, Ruling
 
 _BY_PAIR = (Decision.Kind.SAME, Decision.Kind.ADJUDICATE)
@@ -55,12 +56,6 @@ def _mentioning(names: Collection[int]) -> "QuerySet[Decision, Any]":
     return Decision.objects.standing().filter(id__in=mentioned).values_list("id", "created_at", "kind", size)
 
 
-def _group_mates(run_id: int, names: Collection[int]) -> "QuerySet[Placement, Any]":
-    of_run = Placement.objects.filter(run_id=run_id)
-    groups = of_run.filter(name_id__among=names).values("group")
-    return of_run.filter(group__in=groups).values_list("name_id", *Placed._fields)
-
-
 @lru_cache(32)
 def _parsed(pk: int, created_at: datetime) -> tuple[Decision, dict[int, int]]:
     """With each name's part. A decision never changes, and its time tells it from that of a restored database."""
@@ -74,13 +69,13 @@ def all_bonds() -> Bonds:
 
 @dataclass
 class Region:
-    run_id: int | None
+    placements: Placements
     placed: dict[int, Placed] = field(default_factory=dict)
     decisions: dict[int, Decision] = field(default_factory=dict)
 
     @classmethod
     def around(cls, names: Iterable[int], run_id: int | None) -> "Region":
-        region = cls(run_id)
+        region = cls(Placements(run_id))
         region.extend(names)
         return region
 
@@ -92,7 +87,7 @@ class Region:
         wanted = set(names)
         while wanted := wanted - self.placed.keys():
             found = {name: Placed(name) for name in wanted}
-            found |= {row[0]: Placed._make(row[1:]) for row in prepared(_group_mates, self.run_id or 0, wanted)}
+            found |= self.placements.with_group_mates(wanted)
             self.placed |= found
             wanted = set()
             for decision in standing_decisions(self.placed.keys()):
@@ -106,6 +101,10 @@ class Region:
     def add(self, decision: Decision) -> None:
         self.decisions[decision.pk] = decision
         self.__dict__.pop("bonds", None)
+
+    @property
+    def run_id(self) -> int:
+        return self.placements.run_id
 
     @property
     def rulings(self) -> list[Ruling]:

@@ -34,6 +34,11 @@ def own_coding(coder_id: int, article_id: int) -> Coding | None:
     return prepared_first(lambda coder, article: own_codings(coder).filter(article_id=article), coder_id, article_id)
 
 
+def staged_codings(job_id: int) -> QuerySet[Coding]:
+    """What a load is about to publish, for that load alone."""
+    return Coding.with_staged.filter(staged_by=job_id, current=True)
+
+
 def practice_codings(viewer: User) -> QuerySet[Coding]:
     """Everyone's codings of the practice articles that the viewer has coded, and their consensuses."""
     done = own_codings(viewer).filter(article__desk_only=True).values("article_id")

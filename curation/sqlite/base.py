@@ -23,6 +23,14 @@ class DatabaseWrapper(base.DatabaseWrapper):
         self._patience = self.settings_dict["OPTIONS"]["timeout"]
         self._gate = FileLock(f"{self.settings_dict['NAME']}.gate", self._patience, poll_interval=0.002)
 
+    def is_awaited(self) -> bool:
+        """Whether another process waits for this connection's transaction to end."""
+        try:
+            with self._gate.acquire(blocking=False):
+                return False
+        except Timeout:
+            return True
+
     def _start_transaction_under_autocommit(self) -> None:
         begin = super()._start_transaction_under_autocommit  # type: ignore[misc]
         if self.transaction_mode != "IMMEDIATE":
