@@ -5,7 +5,7 @@ from django.utils import timezone
 from curation.actions.check_answers import checked_answers
 from curation.actions.decide import Gesture, decision_action, quoted, record
 from curation.actions.entries import Entry, check_entries
-from curation.actions.recount import name_ids, recount_articles, tally_articles
+from curation.actions.recount import name_ids, shift_counts, tally_articles
 from curation.actions.settle import follow_decisions
 from curation.actions.writing import insert_rows
 from curation.alignment import align, pair
@@ -95,7 +95,7 @@ def use_consensus(study: Study, article_id: int, consensus_id: int | None) -> No
     # Most of a consensus repeats the originals, and changes no count.
     given = {tie for side in after.originals for tie in side.ties}
     own = {tie for coded in (before, after) if coded.consensus for tie in coded.consensus.ties} - given
-    if own and (changed := recount_articles([after], tally_articles([before]))):
+    if own and (changed := shift_counts(tally_articles([before]), tally_articles([after]))):
         follow_decisions(study, changed, only_uses_changed=True)
 
 

@@ -1,6 +1,5 @@
 """Bring what is derived up to date, inside the transaction that changed what it derives from."""
 
-from curation.prepared import prepared
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from django.db.models import Q
@@ -9,6 +8,7 @@ from curation.actions.doubts import refresh_doubts
 from curation.actions.regroup import Regrouping, regroup
 from curation.actions.writing import insert_rows, update_rows
 from curation.models import Article, Author, Decision, Dyad, Name, Settlement, Study
+from curation.prepared import prepared
 from curation.queries.codings import Coded, coded_articles
 from curation.queries.placements import Placements
 from curation.queries.recoding import sent_for_adjudication
