@@ -42,7 +42,7 @@ class Argument(Expression):
         super().__init__(Field())
         self.position = position
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         def adapt(value: Any) -> Any:
             return value.pk if isinstance(value, Model) else connection.ops.adapt_unknown_value(value)
 

@@ -84,7 +84,7 @@ class _Writer:
     def foresee(self) -> Foreseen:
         new = {article.identifier for article in self.plan.closing if article.id is None}
         new -= {consensus.article.identifier for consensus in self.plan.consensus.new}
-        return foresee(self.job, [self.article_ids[identifier] for identifier in new])
+        return foresee(self.job, [pk for identifier in new if (pk := self.article_ids[identifier])])
 
     def publish(self, study: Study, foreseen: Foreseen) -> None:
         plan = self.plan
