@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from curation.formats import layouts, limits
 from curation.formats.column_meanings import ColumnMeanings
-from curation.formats.headers import Spellings, find_columns
-from curation.formats.problems import BadInput, Place, Problems, quoted
-from curation.formats.tables import Source, check_header, read_tables
+from curation.formats.headers import Spellings
+from curation.formats.named_columns import tables_with
+from curation.formats.problems import Place, Problems, quoted
+from curation.formats.tables import Source
 
 SPELLINGS: Spellings = {
     "article_id": layouts.SPELLINGS["article_id"],
@@ -24,20 +25,12 @@ class ListedAbstract(NamedTuple):
 def read_abstracts(source: Source, meanings: ColumnMeanings) -> list[ListedAbstract]:
     """A row that is repeated counts once."""
     problems, found = Problems(), dict[str, tuple[ListedAbstract, Place]]()
-    tables, is_known = read_tables(source, meanings.among(SPELLINGS), problems), False
-    for table in tables:
-        meanings.apply(source.name, table)
-        columns = find_columns(table.header, SPELLINGS)
-        # Without the abstract's column, every verdict would silently rest on the title alone.
-        if not columns.keys() >= SPELLINGS.keys():
-            continue
-        is_known = True
-        check_header(table, SPELLINGS)
+    # Without the abstract's column, every verdict would silently rest on the title alone.
+    lacking = "it needs the columns article_id, title and abstract."
+    for table, columns in tables_with(source, SPELLINGS, problems, meanings, needed=SPELLINGS, otherwise=lacking):
         for number, cells in table.rows:
-            place, row = (
-                Place(table.origin, number),
-                ListedAbstract(*(cells[columns[key]].strip() for key in SPELLINGS)),
-            )
+            place = Place(table.origin, number)
+            row = ListedAbstract(*(cells[columns[key]].strip() for key in SPELLINGS))
             for key, text in zip(SPELLINGS, row, strict=True):
                 if len(text) > limits.STATEMENT_CHARACTERS:
                     message = limits.too_long(text, limits.STATEMENT_CHARACTERS, "a title or an abstract")
@@ -48,10 +41,5 @@ def read_abstracts(source: Source, meanings: ColumnMeanings) -> list[ListedAbstr
             elif earlier != row:
                 message = f"{quoted(row.identifier)} has another title or abstract at {earlier_place}."
                 problems.add(place, table.header[columns["article_id"]], message)
-    if not is_known:
-        header = quoted(", ".join(tables[0].header))
-        raise BadInput(
-            f"{source.name}: it needs the columns article_id, title and abstract. Its header reads {header}."
-        )
     problems.check()
     return [row for row, _ in found.values()]

@@ -1,13 +1,13 @@
 """A mapping that says which authors are one person."""
 
 from curation.formats import limits
-from curation.formats.batch import JoinRecord, TableSummary
+from curation.formats.batch import JoinRecord
 from curation.formats.problems import Place
-from curation.formats.study_rows import RowReader
+from curation.formats.table_reader import TableReader
 from linking.names.normalise import tidy
 
 
-class JoinReader(RowReader):
+class JoinReader(TableReader):
     def read(self) -> None:
         count, longest = 0, limits.AUTHOR_IDENTIFIER_CHARACTERS
         for number, cells in self.table.rows:
@@ -25,4 +25,4 @@ class JoinReader(RowReader):
                 self._problem(number, "author_id", "give the author's identifier, or their article_id and author_name.")
             else:
                 self.batch.joins.append(JoinRecord(Place(self.table.origin, number), same_as, author, article, name))
-        self.batch.tables.append(TableSummary(self.table.origin, self.layout.kind, count))
+        self._summarise(count)

@@ -1,17 +1,17 @@
 """Read a table of authors' h-indices by year."""
 
 from curation.formats import limits
-from curation.formats.batch import HIndexRecord, TableSummary
+from curation.formats.batch import HIndexRecord
 from curation.formats.cells import whole_number
 from curation.formats.headers import fold
 from curation.formats.problems import Place, counted, quoted
-from curation.formats.study_rows import RowReader
+from curation.formats.table_reader import TableReader
 
 # How spreadsheets, R, pandas and Stata write a missing value, once folded.
 _MISSING = {"", "na", "nan", "null", "none"}
 
 
-class HIndexReader(RowReader):
+class HIndexReader(TableReader):
     def read(self) -> None:
         indexes = [self.layout.columns[column] for column in ("author_id", "year", "h_index")]
         count = blank = 0
@@ -22,11 +22,10 @@ class HIndexReader(RowReader):
                 blank += 1
             else:
                 self._add(number, author, year, value)
-        self.batch.tables.append(TableSummary(self.table.origin, self.layout.kind, count))
+        self._summarise(count)
         if blank:
             self.batch.notes.append(f"{self.table.origin}: left out {counted(blank, 'row')} with no h-index.")
-        if self.layout.fields:
-            self.batch.notes.append(f"{self.table.origin}: columns not kept: {', '.join(self.layout.fields)}.")
+        self._note_columns_not_kept()
 
     def _add(self, number: int, author: str, year_cell: str, cell: str) -> None:
         author = self._identifier(number, "author_id", author, limits.AUTHOR_IDENTIFIER_CHARACTERS)

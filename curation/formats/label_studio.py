@@ -10,7 +10,7 @@ from curation.formats.batch import ArticleRecord, Batch, CodingRecord, Fields, M
 from curation.formats.headers import caseless, find_columns, fold
 from curation.formats.problems import BadInput, Place, Problems, UnknownKind, counted, quoted
 from curation.formats.spans import locate
-from curation.formats.study_rows import ROUNDED
+from curation.formats.table_reader import ROUNDED
 from linking.names.normalise import tidy
 
 KIND = "Label Studio"

@@ -5,9 +5,10 @@ from typing import NamedTuple
 from curation.formats import limits
 from curation.formats.cells import unguard, whole_number
 from curation.formats.column_meanings import ColumnMeanings
-from curation.formats.headers import Spellings, find_columns, fold
-from curation.formats.problems import BadInput, Place, Problems, quoted
-from curation.formats.tables import Source, Table, check_header, read_tables
+from curation.formats.headers import Spellings, fold
+from curation.formats.named_columns import tables_with
+from curation.formats.problems import Place, Problems, quoted
+from curation.formats.tables import Source, Table
 
 SPELLINGS: Spellings = {
     "name": ("names", "organisation", "organisation name", "organisations", "entity", "company"),
@@ -38,16 +39,8 @@ class ListedName(NamedTuple):
 def _tables_with_names(
     source: Source, spellings: Spellings, problems: Problems, meanings: ColumnMeanings
 ) -> list[tuple[Table, dict[str, int]]]:
-    tables = read_tables(source, meanings.among(spellings), problems, as_given=True)
-    for table in tables:
-        meanings.apply(source.name, table)
-    found = [(table, columns) for table in tables if "name" in (columns := find_columns(table.header, spellings))]
-    if not found:
-        header = quoted(", ".join(tables[0].header))
-        raise BadInput(f'{source.name}: it has no column headed "name". Its header reads {header}.')
-    for table, _ in found:
-        check_header(table, spellings)
-    return found
+    lacking = 'it has no column headed "name".'
+    return tables_with(source, spellings, problems, meanings, needed=["name"], otherwise=lacking, as_given=True)
 
 
 def read_mentions(source: Source, meanings: ColumnMeanings | None = None) -> list[ListedMention]:

@@ -229,7 +229,7 @@ class _Reader:
                     read(table, layout, self.batch, self.problems)
                     continue
                 if reader := {H_INDICES: HIndexReader, JOINS: JoinReader, TERMS: TermReader}.get(layout.kind):
-                    reader(file, table, layout, self.batch, self.problems).read()
+                    reader(table, layout, self.batch, self.problems).read()
                     continue
                 layout, answers = find_answers(table, layout, self.meanings.questions, self.batch)
                 self.meanings.show_answers(table.origin, answers.keys if answers else {})

@@ -1,4 +1,4 @@
-"""Turn one table's rows into records, checking each cell."""
+"""Turn the rows of a table of articles, authors or codings into records."""
 
 import json
 import re
@@ -13,26 +13,22 @@ from curation.formats.batch import (
     Batch,
     CodingRecord,
     Fields,
-    TableSummary,
     Tie,
 )
 from curation.formats.cells import moment, whole_number
 from curation.formats.headers import caseless, fold
 from curation.formats.layouts import Layout
 from curation.formats.problems import BadInput, Place, Problems, quoted
+from curation.formats.table_reader import TableReader
 from curation.formats.tables import Row, Table
 from linking.names.normalise import tidy
 
-ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
-_ERRORS = {"#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!"}
-# pandas writes whole numbers so once their column has a blank, as the study's own ties leave one.
-_FLOATED = re.compile(r"(\d{5,})\.0")
 _NOT_A_CODER = re.compile(r"(?:sheet|tabelle|feuil|hoja|foglio|blad|table)\d*|codings?|data|relations")
 _TIES_ALONE = (layouts.CODINGS, layouts.CONSENSUS, layouts.ANSWERS)
 _CODERS_REMARKS = re.compile(r"note|comment|remark")
 
 
-class RowReader:
+class RowReader(TableReader):
     def __init__(
         self,
         file: str,
@@ -42,12 +38,11 @@ class RowReader:
         problems: Problems,
         answers: AnswerColumns | None = None,
     ) -> None:
-        self.answers = answers
-        self.file, self.table, self.layout, self.batch, self.problems = file, table, layout, batch, problems
+        super().__init__(table, layout, batch, problems)
+        self.file, self.answers = file, answers
         self.codings: dict[tuple[str, str], CodingRecord] = {}
         self.authors: set[tuple[str, ...]] = set()
         self.bylines: dict[str, set[str]] = defaultdict(set)
-        self.identifiers: dict[tuple[str, str], str] = {}
 
     def read(self) -> None:
         table, kind, columns = self.table, self.layout.kind, self.layout.columns
@@ -84,7 +79,7 @@ class RowReader:
                     tie = tie._replace(span=self._span(number, *span))
                 self._tie(article, coder.strip() or sheet_coder, tie, cells)
         self.batch.codings += self.codings.values()
-        self.batch.tables.append(TableSummary(table.origin, kind, count))
+        self._summarise(count)
 
     def _sheet_coder(self) -> str:
         sheet = self.table.sheet.strip()
@@ -207,32 +202,6 @@ class RowReader:
         for name, value in tie.fields.items():
             if value not in coding.fields.setdefault(name, value).split("\n") and value != coding.fields[name]:
                 coding.fields[name] += f"\n{value}"
-
-    def _identifier(self, number: int, column: str, cell: str, limit: int) -> str:
-        if (identifier := self.identifiers.get((column, cell))) is None:
-            identifier = self._within(number, column, cell.strip(), limit, "an identifier")
-            if ROUNDED.fullmatch(identifier):
-                advice = "Take the identifiers from their source again, into a column formatted as text."
-                self._problem(number, column, f"a spreadsheet has rounded this identifier to {identifier}. {advice}")
-            if floated := _FLOATED.fullmatch(identifier):
-                identifier = floated[1]
-            self.identifiers[column, cell] = identifier
-        return identifier
-
-    def _within(self, number: int | None, column: str, text: str, limit: int, what: str) -> str:
-        if text in _ERRORS:
-            self._problem(number, column, f"a spreadsheet has left the error {text} in place of {what}.")
-        if len(text) > limit:
-            self.problems.stop(
-                Place(self.table.origin, number), self._heading(column), limits.too_long(text, limit, what)
-            )
-        return text
-
-    def _problem(self, number: int | None, column: str, message: str) -> None:
-        self.problems.add(Place(self.table.origin, number), self._heading(column), message)
-
-    def _heading(self, column: str) -> str:
-        return self.table.header[self.layout.columns[column]] if column in self.layout.columns else column
 
 
 def _values(cells: list[str], fields: dict[str, int]) -> Fields:

@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from curation.formats import layouts, limits
-from curation.formats.batch import Batch, TableSummary, TermRecord
+from curation.formats.batch import Batch, TermRecord
 from curation.formats.column_meanings import ColumnMeanings
 from curation.formats.headers import caseless
+from curation.formats.named_columns import tables_with
 from curation.formats.problems import BadInput, Place, Problems, quoted
-from curation.formats.study_rows import RowReader
-from curation.formats.tables import Source, check_header, read_tables
+from curation.formats.table_reader import TableReader
+from curation.formats.tables import Source
 from linking.names.normalise import tidy
 
 # Commas are part of many names, of chemicals and of companies alike.
@@ -47,7 +48,7 @@ def share_a_name(names: Iterable[str], others: Iterable[str]) -> bool:
     return not set(map(caseless, names)).isdisjoint(map(caseless, others))
 
 
-class TermReader(RowReader):
+class TermReader(TableReader):
     def read(self) -> None:
         indexes = [self.layout.columns.get(column, -1) for column in layouts.TERM_SPELLINGS]
         terms: dict[str, TermRecord] = {}
@@ -61,9 +62,8 @@ class TermReader(RowReader):
             self._add(terms, number, *(cells[index] for index in indexes))
         for identifier, record in terms.items():
             self._keep(identifier, record)
-        self.batch.tables.append(TableSummary(self.table.origin, self.layout.kind, count))
-        if self.layout.fields:
-            self.batch.notes.append(f"{self.table.origin}: columns not kept: {', '.join(self.layout.fields)}.")
+        self._summarise(count)
+        self._note_columns_not_kept()
 
     def _add(
         self, terms: dict[str, TermRecord], number: int, id: str, name: str, synonyms: str, kind: str, makers: str
@@ -109,15 +109,10 @@ class TermReader(RowReader):
 def read_term_list(source: Source, meanings: ColumnMeanings | None = None) -> Batch:
     """For a file that can only be a term list, so its other columns raise no doubt about its kind."""
     batch, problems, meanings = Batch(), Problems(), meanings or ColumnMeanings()
-    tables = read_tables(source, meanings.among(layouts.TERM_SPELLINGS), problems)
-    for table in tables:
-        meanings.apply(source.name, table)
+    needed, lacking = ["id", "name"], 'a term list needs the columns "id" and "name".'
+    for table, _ in tables_with(source, layouts.TERM_SPELLINGS, problems, meanings, needed=needed, otherwise=lacking):
         if layout := layouts.term_layout(table):
-            check_header(table, layouts.TERM_SPELLINGS)
-            TermReader(source.name, table, layout, batch, problems).read()
-    if not batch.tables:
-        header = quoted(", ".join(tables[0].header))
-        raise BadInput(f'{source.name}: a term list needs the columns "id" and "name". Its header reads {header}.')
+            TermReader(table, layout, batch, problems).read()
     problems.check()
     meanings.check_used()
     if not batch.terms:

@@ -9,7 +9,7 @@ from curation.formats.cells import whole_number
 from curation.formats.headers import Spellings, find_columns, fold
 from curation.formats.layouts import SPELLINGS
 from curation.formats.problems import BadInput, Place
-from curation.formats.study_rows import ROUNDED
+from curation.formats.table_reader import ROUNDED
 from curation.formats.tables import Table
 from linking.names.normalise import tidy
 
