@@ -157,9 +157,9 @@ def _ties(results: Results) -> Iterator[str]:
     articles, authors, studies = (figures.shares[key] for key in ("author_tie", "authors", "study_tie"))
     yield (
         f"The result holds {counted(figures.totals['ties'], 'tie')}: {articles.part:,} of "
-        f"{counted(articles.whole, 'article')} ({articles}) had an author with a tie, {studies.part:,} ({studies}) "
-        f"declared a tie of the study, and {authors.part:,} of {counted(authors.whole, 'author')} ({authors}) "
-        "had a tie."
+        f"{counted(articles.whole, 'article')} ({articles}) had an author with a tie, {studies.part:,} of "
+        f"{studies.whole:,} ({studies}) declared a tie of the study, and {authors.part:,} of "
+        f"{counted(authors.whole, 'author')} ({authors}) had a tie."
     )
     if figures.unknown["author_tie"] or figures.unknown["study_tie"]:
         yield (

@@ -1,6 +1,5 @@
 """Which ties meet a definition."""
 
-from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
 
@@ -29,7 +28,7 @@ def meets(ties: Ties, definition: TieDefinition, possibly: bool = False, investi
     if definition.types:
         wanted = _wanted(definition)
         coded = np.isin(_coded_types(ties), [code.pk for code in wanted])
-        met &= _typed(ties, [code.key for code in wanted]) | (_left_to_coders(ties, wanted) & coded)
+        met &= np.isin(ties.type, [code.key for code in wanted]) | (_left_to_coders(ties, wanted) & coded)
     return met
 
 
@@ -75,16 +74,13 @@ def _wanted(definition: TieDefinition) -> list[Code]:
 
 def _too_broad(wanted: list[Code]) -> list[Code]:
     """The types of which only some kinds are wanted."""
-    return list(Code.objects.filter(id__in={code.parent_id for code in wanted} - {code.pk for code in wanted} - {None}))
+    parents = {code.parent_id for code in wanted if code.parent_id}
+    return list(Code.objects.filter(id__in=parents - {code.pk for code in wanted}))
 
 
 def _left_to_coders(ties: Ties, wanted: list[Code]) -> Mask:
     """A placeholder has no type of its own, and a corporation no kind unless a person set one."""
-    return (ties.cluster == 0) | _typed(ties, ["", *(code.key for code in _too_broad(wanted))])
-
-
-def _typed(ties: Ties, keys: Iterable[str]) -> Mask:
-    return np.isin(ties.cluster, list(Cluster.objects.filter(type__in=keys).values_list("id", flat=True)))
+    return np.isin(ties.type, ["", *(code.key for code in _too_broad(wanted))])
 
 
 def _coded_types(ties: Ties) -> Ids:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from analysis.queries.families import Families
 from analysis.stats.counting import distinct_pairs
 from curation.formats.headers import fold
-from curation.models import Article, Author
+from curation.models import Article, Author, Cluster
 from curation.models.articles import FUNDING_ONLY, SOURCE
 from curation.models.questions import FUNDING_STATUS, INTERESTS_STATUS
 from curation.queries.crediting import Crediting
@@ -108,6 +109,13 @@ class Ties:
     def of_authors(self) -> NDArray[np.bool_]:
         """Neither the study's ties nor its investigators'."""
         return (self.author != STUDY) & ~self.investigator
+
+    @cached_property
+    def type(self) -> NDArray[np.str_]:
+        """The key of each organisation's own type. Blank if it has none, or is unnamed."""
+        clusters, position = np.unique(self.cluster, return_inverse=True)
+        types = dict(Cluster.objects.filter(id__among=clusters.tolist()).values_list("id", "type"))
+        return np.array([types.get(each, "") for each in clusters.tolist()], str)[position]
 
     def __len__(self) -> int:
         return len(self.tie)

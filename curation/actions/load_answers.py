@@ -10,12 +10,19 @@ from curation.formats.headers import caseless, fold
 from curation.formats.numbers import decimal_mark, plain_number
 from curation.formats.problems import Place, Problems, quoted
 from curation.models import Code, Coding, Question, Relation
-from curation.models.questions import DEFAULT_KEYS, NO, YES
+from curation.models.questions import DECLARED_NONE, DEFAULT_KEYS, EXCLUDE, FUNDING_STATUS, INTERESTS_STATUS, NO, YES
 from linking.names.normalise import tidy
 
 # As R, pandas, Stata and our own tables write a missing value.
 _MISSING = {"na", "n/a", "nan", "<na>", ".", "not recorded"}
-_YES_NO = dict.fromkeys(("y", "true", "1", "1.0"), YES) | dict.fromkeys(("n", "false", "0", "0.0"), NO)
+_YES_NO = dict.fromkeys(("yes", "y", "x", "true", "1", "1.0"), YES) | dict.fromkeys(("n", "false", "0", "0.0"), NO)
+# Other words for the default questions' choices.
+_NONE = dict.fromkeys(("none", "none declared", "nothing declared"), DECLARED_NONE)
+_ALSO = {
+    INTERESTS_STATUS: _NONE,
+    FUNDING_STATUS: _NONE,
+    EXCLUDE: {word: "other" for word, meant in _YES_NO.items() if meant == YES},
+}
 # Keeps the digest of answers alone from being that of a coding which declares nothing.
 _ALONE = {" ": "answers alone"}
 
@@ -106,6 +113,8 @@ def _read(question: Question, cell: str, mark: str) -> str:
         return question.read(plain_number(cell, mark))
     if text in _YES_NO and ({YES, NO} <= dict(spellings).keys() or _YES_NO[text] == NO == question.default):
         return _YES_NO[text]
+    if also := _ALSO.get(question.key, {}).get(text):
+        return question.read(also)
     # Spaces, hyphens and underscores do not matter, but "<50" is not ">50".
     alike = {key for key, spelling in spellings if _loose(spelling) == _loose(text)}
     return alike.pop() if len(alike) == 1 else question.read(cell)

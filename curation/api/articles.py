@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from curation.api.base import Endpoint, Listing, Paged, answers_row, id_field, prepared_rows, words
 from curation.models import Article, Author, Code
 from curation.queries.article_filters import narrowed
+from curation.queries.recoding import hidden_from
 from curation.queries.search import matching_articles
 from curation.queries.settled import SettledRelation, settled_answers, settled_relations
 
@@ -85,7 +86,7 @@ class Articles(Listing):
             articles = articles.filter(id__in=Author.objects.filter(identifier=author).values("article_id"))
         # The ids are read once, since counting and slicing would each search every statement.
         coded = {name: filters.pop(name) for name in ("answer", "before", "elsewhere", "waiting") if name in filters}
-        return narrowed(articles.filter(**filters), **coded)
+        return narrowed(self.request.user, articles.filter(**filters), **coded)
 
     def complete(self, page: Sequence[int]) -> Sequence[Any]:
         return with_authors(list(Article.objects.filter(id__among=page).order_by("id")))
@@ -100,6 +101,9 @@ class OneArticle(Endpoint):
         [article] = with_authors([get_object_or_404(Article, pk=pk)])
         article.settled, answers = settled_relations(article), settled_answers([pk])
         article.answers, article.disputed_answers = answers.get(pk, {}), sorted(answers.disputed.get(pk, ()))
+        if pk in hidden_from(request.user):
+            article.answers, article.disputed_answers = {}, []
+            article.settled = [relation._replace(answers={}) for relation in article.settled]
         return self.answer(article)
 
 

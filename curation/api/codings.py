@@ -17,6 +17,7 @@ from curation.coding_serializers import CodedEntry
 from curation.models import Article, Coding, User
 from curation.queries import desk
 from curation.queries.codebook import surviving_codes
+from curation.queries.recoding import hidden_from
 from curation.queries.visible import visible_codings, visible_relations
 from curation.serializers import EntryFields, GestureFields
 
@@ -60,7 +61,8 @@ def _codings(viewer: User) -> QuerySet[Coding]:
     codings = visible_codings(viewer)
     if not viewer.is_curator:
         # As on the pages, an adjudicator is not told whose side is whose. A curator can export that anyway.
-        codings = codings.filter(Q(coder=viewer) | ~Q(article__status=Article.Status.DISPUTED))
+        hidden = Q(article__status=Article.Status.DISPUTED) | Q(article_id__among=hidden_from(viewer))
+        codings = codings.filter(Q(coder=viewer) | ~hidden)
     return codings.annotate(article_identifier=F("article__identifier"), coder_name=F("coder__username")).order_by("id")
 
 

@@ -1,7 +1,7 @@
 """Which of a table's further columns hold answers.
 
 The default questions have keys, such as "past" and "exclude", that a team's own column may share. So those are answers
-only in a table that shows that it means the codebook: by `interests_status`, or by a question of the study's own.
+only in a table that shows that it means the codebook: by a status column, or by a question of the study's own.
 """
 
 from collections.abc import Sequence
@@ -15,8 +15,8 @@ from curation.formats.tables import Table
 
 # Before a key and after a heading, these leave no doubt.
 ANSWER, FIELD = "answer: ", " (field)"
-_STATUS = "interests_status"
-_STATUSES = {"declared", "declarednone", "notstated", "heldelsewhere"}
+_INTERESTS, _FUNDING = "interests_status", "funding_status"
+_STATUSES = {"declared", "declarednone", "nonedeclared", "notstated", "heldelsewhere"}
 
 
 def _meanings(questions: Sequence[Asked]) -> dict[str, Asked]:
@@ -70,10 +70,11 @@ def find_answers(
 
 
 def _has_statuses(table: Table, layout: Layout, found: dict[str, Asked]) -> bool:
-    """Whether it has that column, either empty or with some value that is a status."""
-    if (index := next((layout.fields[name] for name, each in found.items() if each.key == _STATUS), None)) is None:
+    """Whether a status column holds a status. That of interests may also be empty."""
+    columns = {each.key: layout.fields[name] for name, each in found.items() if each.key in (_INTERESTS, _FUNDING)}
+    if not columns:
         return False
     rows = list(table.rows)
     table.rows = iter(rows)
-    given = set(map(fold, {cells[index] for _, cells in rows})) - {"", "na", "nan"}
-    return not given or not given.isdisjoint(_STATUSES)
+    given = {key: set(map(fold, {cells[at] for _, cells in rows})) - {"", "na", "nan"} for key, at in columns.items()}
+    return given.get(_INTERESTS) == set() or any(_STATUSES & each for each in given.values())

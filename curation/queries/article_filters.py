@@ -7,10 +7,10 @@ from typing import Any
 from django.db.models import QuerySet
 from django.urls import reverse
 
-from curation.models import Article, Code, Question, Readjudication, Recoding, Settlement
+from curation.models import Article, Code, Question, Readjudication, Recoding, Settlement, User
 from curation.models.questions import DISPUTED, EXCLUDE_NOTE, OUTSIDE_SOURCE, OUTSIDE_TEXT
 from curation.queries.elsewhere import pointing_elsewhere
-from curation.queries.recoding import waiting_readjudications, waiting_recodings
+from curation.queries.recoding import hidden_from, waiting_readjudications, waiting_recodings
 from curation.queries.settled import settled_answers
 
 ANY, NOT_RECORDED = "(any)", ""
@@ -24,6 +24,7 @@ def coded_before_url(added_in: int) -> str:
 
 
 def narrowed(
+    viewer: User,
     articles: QuerySet[Article],
     answer: str = "",
     before: int = 0,
@@ -33,7 +34,9 @@ def narrowed(
 ) -> list[int]:
     """Their ids, in order. `answer` is "key:answer", `before` a codebook version, and `request` a decision's id."""
     if answer:
-        articles = articles.filter(id__among=_answering(*answer.partition(":")[::2]))
+        articles = articles.filter(id__among=_answering(*answer.partition(":")[::2])).exclude(
+            id__among=hidden_from(viewer)
+        )
     if before:
         articles = articles.filter(settlement__codebook_version__lt=min(before, 2**31 - 1))
     if waiting or request:

@@ -29,7 +29,7 @@ def questions_by_key() -> dict[str, Question]:
 def choices_added_later(question: Question) -> dict[str, int]:
     """The codebook version that first had each choice that is younger than its question."""
     log = CodeChange.objects.filter(question=question, kind=CodeChange.Kind.EDIT)
-    added = {}
+    added: dict[str, int] = {}
     for version, before, after in log.values_list("version", "before", "after"):
         had, has = ({choice["key"] for choice in side.get("choices", ())} for side in (before, after))
         added |= dict.fromkeys(has - had, version)

@@ -46,6 +46,11 @@ def recodings_waiting_for(user: User) -> QuerySet[Recoding]:
     return recodings_open_to(user).exclude(article_id__in=skipped)
 
 
+def hidden_from(user: User) -> list[int]:
+    """The articles whose answers a coder must not see before giving their own. A curator can export them anyway."""
+    return [] if user.is_curator else list(recodings_waiting_for(user).values_list("article_id", flat=True))
+
+
 def count_to_recode(user: User) -> int:
     return recodings_waiting_for(user).values("article_id").distinct().count() if Recoding.objects.exists() else 0
 

@@ -37,7 +37,9 @@ def _listing(request: SignedInRequest, size: int) -> dict[str, object]:
         articles = articles.filter(id__in=Persons().lines(author).values("article_id"))
     # The ids are read once, since counting and slicing would each search every statement.
     before, sent = (number(text(request, name)) for name in ("before", "request"))
-    ids = narrowed(articles, text(request, "answer"), before, "elsewhere" in request.GET, status == SENT_BACK, sent)
+    ids = narrowed(
+        request.user, articles, text(request, "answer"), before, "elsewhere" in request.GET, status == SENT_BACK, sent
+    )
     page = page_of(request, ids, size)
     shown = Article.objects.filter(id__among=page).order_by("id")
     sentences = [sentence_of(article, query, *query.split()[:1]) for article in shown]
@@ -53,7 +55,7 @@ def articles(request: SignedInRequest) -> HttpResponse:
     }
     sent = history().filter(pk=number(text(request, "request")), kind__in=Decision.SENDING_BACK)
     if decision := sent.first():
-        waiting = narrowed(Article.objects.all(), waiting=True, request=decision.pk)
+        waiting = narrowed(request.user, Article.objects.all(), waiting=True, request=decision.pk)
         context |= {"sent": decision, "decisions": page_of(request, sent, name="history"), "waiting": len(waiting)}
     return render(request, "articles/list.html", _listing(request, 50) | context)
 

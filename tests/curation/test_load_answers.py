@@ -83,6 +83,13 @@ def test_a_column_that_only_shares_a_default_name_stays_a_field(study, tmp_path,
     assert export(tmp_path, "codings")[0][key] == cell
 
 
+def test_a_funding_status_alone_is_read_with_ticks_and_plain_words(study, tmp_path):
+    rows = "A1,ana,p1,Consultant,Zeta,Not stated,,X\nA2,ana,,,,None,Yes,\n"
+    load(tmp_path, f"{HEAD}Funding status,Exclude,Unpaid\n{rows}")
+    assert (answers("A1"), Relation.objects.get().answers) == ({"funding_status": "not_stated"}, {"unpaid": "yes"})
+    assert answers("A2") == {"funding_status": "declared_none", "exclude": "other"}
+
+
 def test_the_released_digest_still_holds(study, tmp_path):
     load(tmp_path, f"{HEAD}past\nA1,ana,,Funded the study,Zeta,yes\n")
     code = Relation.objects.get().relationship_id

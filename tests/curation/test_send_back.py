@@ -7,6 +7,7 @@ from curation.models import Coding, Decision, Question, Study
 from curation.queries.codings import coded_articles
 from curation.queries.recoding import count_to_recode
 from curation.queries.settled import settled_answers, settled_ties, settled_versions
+from tests.api.calling import Api
 from tests.curation.desk import article, client_of, entry, load_articles, screen, skip, store, submit
 from tests.curation.loading import load
 from tests.curation.study import by, load_codings, status
@@ -198,3 +199,17 @@ def test_a_recoding_does_not_bring_back_an_answer_that_the_adjudicator_dropped(t
     undo(by(curator), request.pk)
     assert status("A") == "adjudicated" and settled_answers()[pk] == {"exclude": "no", "outcome": "yes"}
     assert [tie.answers for tie in settled_ties()] == [{}]
+
+
+def test_a_recoder_finds_a_colleagues_answer_neither_by_search_nor_through_the_api(coded, coder, other_coder, curator):
+    ask()
+    send_for_recoding(by(curator), ids("A1"), "Outcome")
+    recode(coder, outcome="yes")
+    [pk] = ids("A1")
+
+    def shown(user):
+        api = Api(user)
+        texts = [api.get(address).text for address in (f"/api/articles/{pk}/", f"/api/codings/?article={pk}")]
+        return [*("outcome" in text for text in texts), found(client_of(user), answer="outcome:yes") == ["A1"]]
+
+    assert (shown(other_coder), shown(coder), shown(curator)) == ([False] * 3, [True] * 3, [True] * 3)
