@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from textwrap import shorten
 
 import django
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands, load_command_class
 
 from coi_site import __version__
@@ -28,7 +29,10 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     # Loading and clustering make millions of small tuples, and the default would look for cycles every 700.
     gc.set_threshold(100_000)
-    django.setup()
+    try:
+        django.setup()
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
     if name in ("help", "--help", "-h"):
         print(_usage())
     elif name in ("version", "--version"):

@@ -5,11 +5,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlsplit
 
-import dj_database_url
 import platformdirs
 from django.utils.functional import SimpleLazyObject
 
-from coi_site import __version__
+from coi_site import __version__, environment
 from coi_site.secret import stored_secret
 
 DATA_DIR = Path(os.environ.get("COI_DATA_DIR") or platformdirs.user_data_dir("coi-curator")).expanduser().resolve()
@@ -34,9 +33,9 @@ ALLOWED_HOSTS = [
     "[::1]",
     *_environment.get("COI_ALLOWED_HOSTS", "").replace(",", " ").split(),
 ]
-PUBLIC_URL = _environment.get("COI_PUBLIC_URL", "").rstrip("/")
+PUBLIC_URL = _environment.get("COI_PUBLIC_URL", "")
 if PUBLIC_URL:
-    PUBLIC_URL = PUBLIC_URL if "://" in PUBLIC_URL else f"https://{PUBLIC_URL}"
+    PUBLIC_URL = environment.public_address(PUBLIC_URL)
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 BEHIND_TLS = PUBLIC_URL.startswith("https://")
@@ -101,7 +100,7 @@ TEMPLATES = [
 
 DATABASES: dict[str, dict[str, Any]]
 if _environment.get("DATABASE_URL"):
-    DATABASES = {"default": dict(dj_database_url.config(conn_max_age=600, conn_health_checks=True))}
+    DATABASES = {"default": environment.database(_environment["DATABASE_URL"])}
 else:
     DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "study.sqlite3"}}
 if "sqlite" in str(DATABASES["default"]["ENGINE"]):
@@ -114,8 +113,9 @@ if "sqlite" in str(DATABASES["default"]["ENGINE"]):
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-65536",
     }
 else:
-    # A restore looks for this name among the database's clients.
-    DATABASES["default"]["OPTIONS"] = {"application_name": "coi-curator"} | DATABASES["default"].get("OPTIONS", {})
+    # A restore looks for this name among the database's clients. A silent server would hold a page for two minutes.
+    _OPTIONS = {"application_name": "coi-curator", "connect_timeout": 10}
+    DATABASES["default"]["OPTIONS"] = _OPTIONS | DATABASES["default"].get("OPTIONS", {})
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "curation.User"
@@ -155,10 +155,12 @@ STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 
 # A running job whose heartbeat is older than this is taken for dead.
-JOB_STALE_SECONDS = float(os.environ.get("COI_JOB_STALE_SECONDS") or 20)
+JOB_STALE_SECONDS = environment.stale_seconds(os.environ.get("COI_JOB_STALE_SECONDS") or "20")
 EMBEDDED_QUEUE = None if _environment.get("REDIS_URL") else DATA_DIR / "queue.sqlite3"
 CELERY_BROKER_URL = (
-    f"sqla+sqlite:///{quote(EMBEDDED_QUEUE.as_posix(), safe='/:')}" if EMBEDDED_QUEUE else _environment["REDIS_URL"]
+    f"sqla+sqlite:///{quote(EMBEDDED_QUEUE.as_posix(), safe='/:')}"
+    if EMBEDDED_QUEUE
+    else environment.redis_address(_environment["REDIS_URL"])
 )
 # Acknowledgement stays early: with a late one, Redis would start a long job again while it still ran.
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1

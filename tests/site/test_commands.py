@@ -147,3 +147,24 @@ def test_the_demo_leaves_alone_a_study_in_a_folder_of_its_name(folder):
     (folder / "demo" / "study.sqlite3").write_text("mine")
     assert "not the demo" in coi("demo", "--fresh", "--port", "0").stderr
     assert (folder / "demo" / "study.sqlite3").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("variable", "value"),
+    [
+        ("DATABASE_URL", "localhost/coi"),
+        ("DATABASE_URL", "mysql://coi:hush@localhost/coi"),
+        ("DATABASE_URL", "postgresql://coi:hush#1@localhost/coi"),
+        ("DATABASE_URL", "postgresql://coi:hush@localhost"),
+        ("DATABASE_URL", "postgresql://coi:hush@localhost/coi?ssl=true"),
+        ("REDIS_URL", "localhost:6379"),
+        ("REDIS_URL", "redis://:hush/1@localhost/0"),
+        ("REDIS_URL", "redis://localhost/coi"),
+        ("COI_PUBLIC_URL", "https://example.org/coi"),
+        ("COI_JOB_STALE_SECONDS", "20s"),
+    ],
+)
+def test_a_mistyped_setting_is_named_in_one_line(folder, monkeypatch, variable, value):
+    monkeypatch.setenv(variable, value)
+    result = coi("token", "ana", "--role", "coder")
+    assert result.returncode == 1 and re.fullmatch(f"{variable} .*\n", result.stderr) and "hush" not in result.stderr
