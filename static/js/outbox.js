@@ -28,6 +28,10 @@ export function post(url, body) {
   return fetch(url, { method: "POST", headers, body: JSON.stringify(body), signal: AbortSignal.timeout(60_000) });
 }
 
+// A proxy may word these as JSON too, but they are no verdict on what was sent.
+const willPass = ({ status }) => status > 500 || status === 408 || status === 429;
+export const replyIn = (response) => (!response || willPass(response) ? null : response.json().catch(() => null));
+
 function askToOverride(question) {
   const dialog = one("#question");
   dialog.innerHTML = question;
@@ -37,9 +41,9 @@ function askToOverride(question) {
 }
 
 async function deliver(entry) {
-  for (let tries = 1; ; tries++) {
+  for (let tries = 1, errors = 0; ; tries++) {
     const response = await post(`/decide/${entry.action}/`, entry).catch(() => null);
-    const reply = await response?.json().catch(() => null);
+    const reply = await replyIn(response);
     if (reply?.question) {
       if (!(await askToOverride(reply.question))) return { declined: true };
       entry.overriding = reply.overriding;
@@ -47,7 +51,7 @@ async function deliver(entry) {
     }
     if (reply) return { ...reply, saved: response.ok };
     if ([401, 403].includes(response?.status)) showSignedOut();
-    else if (response?.status >= 400 && response.status <= 500 && tries >= SERVER_ERROR_TRIES) {
+    else if (response?.status >= 400 && !willPass(response) && ++errors >= SERVER_ERROR_TRIES) {
       return { message: `The server could not save this (error ${response.status}). Nothing changed.` };
     } else showState("failed", `${response ? "The server cannot save now" : "No connection"}: ${waiting} kept here, retrying`);
     await pause(Math.min(300 * tries, 3000));

@@ -163,6 +163,18 @@ def test_answers_survive_a_lost_connection_and_a_reload(work):
     assert sorted(Dyad.objects.values_list("state", flat=True)) == ["automatic", "confirmed", "rejected"]
 
 
+def test_an_answer_is_kept_for_as_long_as_the_server_or_its_proxy_is_away(work):
+    away = [{"status": 503, "body": "<h1>Away</h1>"}, {"status": 502, "json": {"message": "Bad gateway"}}]
+    # After a wait, one error as the server comes back must not count as the last try.
+    away += [{"status": 429}, {"status": 500}]
+    open_automatic_dyads(work)
+    work.route("**/decide/**", lambda route: route.fulfill(**away.pop(0)) if away else route.continue_())
+    press(work, "n")
+    expect(work.locator("#save-state")).to_contain_text("1 kept here")
+    expect(work.locator("#toast")).to_contain_text("different organisations", timeout=30_000)
+    assert Decision.objects.count() == 1
+
+
 def test_an_expired_sign_in_keeps_the_adjudication(work, sign_in, admin):
     visit(work, "a", "Adjudicate")
     press(work, "a")

@@ -1,6 +1,6 @@
 // A draft is written to the browser's storage at every change, and to the server a moment later.
 import { toast } from "../dom.js";
-import { pause, post, showSignedOut, showState } from "../outbox.js";
+import { pause, post, replyIn, showSignedOut, showState } from "../outbox.js";
 import { newId } from "./relations.js";
 
 const user = Number(document.body.dataset.user);
@@ -89,7 +89,7 @@ export class Draft {
       const draft = this.data.supersedes && !["groups", "entry", "fields", "answers"].some(this.differs) ? null : this.state;
       const fields = { article_id: this.data.article, supersedes: this.data.supersedes, seen: this.seen, version, draft };
       const response = await post("/code/draft/", { user, key: version, fields }).catch(() => null);
-      const reply = await response?.json().catch(() => null);
+      const reply = await replyIn(response);
       if (this.#finished) break;
       if (reply && response.ok) {
         [this.seen, failures] = [[version], 0];
@@ -108,7 +108,7 @@ export class Draft {
       } else {
         [this.#unsent, failures] = [true, failures + 1];
         if ([401, 403].includes(response?.status)) showSignedOut();
-        else showState("failed", "No connection: draft kept here, retrying");
+        else showState("failed", `${response ? "The server cannot save now" : "No connection"}: draft kept here, retrying`);
       }
     }
     this.#sending = false;
