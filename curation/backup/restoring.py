@@ -21,6 +21,7 @@ from curation.backup.schema import APPS, all_known, check_references_now, schema
 from curation.backup.values import rows_for_database
 from curation.errors import Refused
 from curation.formats.backup_file import NEWER, BackupFile
+from curation.jobs.sweep import sweep_unpublished
 from curation.models import Job
 
 
@@ -53,12 +54,14 @@ def restore_backup(backup: BackupFile, replace: bool) -> Path | None:
         MigrationExecutor(connection).migrate(backup.manifest.migrations)
         _fill_tables(backup)
         call_command("migrate", verbosity=0, skip_checks=True)
-        Job.objects.filter(state__in=Job.UNFINISHED).update(
+        cancelled = Job.objects.filter(state__in=Job.UNFINISHED).update(
             state=Job.State.CANCELLED,
             outcome="The study was restored from a backup made before this job ended.",
             stage="",
             finished_at=timezone.now(),
         )
+        if cancelled:
+            sweep_unpublished()
     return replaced
 
 

@@ -34,6 +34,12 @@ def heartbeat_seconds() -> float:
     return min(0.5, settings.JOB_STALE_SECONDS / 10)
 
 
+def is_lost_connection(error: Exception) -> bool:
+    """PostgreSQL gave no answer, or one of its codes for a broken connection or a server that is stopping."""
+    code = getattr(error.__cause__, "sqlstate", "")
+    return isinstance(error, OperationalError) and (code is None or code.startswith(("08", "57P")))
+
+
 class Execution:
     """What a job's function is given."""
 
@@ -89,6 +95,9 @@ class Execution:
             except Refused as refusal:
                 self._abandon(Job.State.FAILED, str(refusal))
             except (OperationalError, OSError) as error:
+                if is_lost_connection(error):
+                    # No fault of the job's. It falls silent, and so starts afresh once the database is back.
+                    raise
                 reason = f"The job stopped, perhaps because a disk is full: {error}. The study is as it was."
                 self._abandon(Job.State.FAILED, reason)
             except Exception as error:

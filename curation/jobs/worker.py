@@ -11,6 +11,7 @@ from contextlib import closing, suppress
 from itertools import count
 
 from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
 from kombu.transport.sqlalchemy import Transport
 
@@ -25,6 +26,7 @@ from curation.tasks import app
 logger = logging.getLogger(__name__)
 
 UPKEEP_SECONDS = 2
+CLEAR_SESSIONS_SECONDS = 3600
 
 
 def run_worker(until_input_ends: bool) -> None:
@@ -66,6 +68,8 @@ def _keep_up() -> None:
             send_next()
             purge_delivered_messages()
             delete_old_uploads()
+            if round_ % (CLEAR_SESSIONS_SECONDS // UPKEEP_SECONDS) == 0:
+                SessionStore.clear_expired()
         except Exception as error:
             logger.warning("Upkeep of the job queue failed, and will be tried again: %s", error)
             connection.close()

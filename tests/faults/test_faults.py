@@ -1,13 +1,17 @@
 """After each fault: no confirmed save is lost, no half result shows, and work goes on without repair."""
 
+import os
 import resource
 import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import pairwise
+from urllib.parse import urlsplit
 from uuid import uuid4
 
 import psutil
+import psycopg
 import pytest
 import requests
 
@@ -184,3 +188,33 @@ def test_health_follows_the_workers(embedded, processes):
     worker.terminate()
     worker.wait()
     assert health("jobs/").json() == {"status": "no worker", "workers": 0}
+
+
+@contextmanager
+def postgresql_away(place):
+    """What a restart does to its clients, for this database alone."""
+    name = urlsplit(place.environment["DATABASE_URL"]).path[1:]
+    with psycopg.connect(os.environ["COI_TEST_DATABASE_URL"], autocommit=True) as server:
+        server.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+        server.execute("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = %s", [name])
+        yield
+        server.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+
+
+@pytest.mark.database
+def test_postgresql_restarts_under_a_server_and_a_worker(study, processes):
+    if not study.environment["DATABASE_URL"]:
+        pytest.skip("Set COI_TEST_DATABASE_URL to test with PostgreSQL.")
+    ana = Person(study, "ana", processes.server(study))
+    processes.coi(study, "worker")
+    gesture = {"key": uuid4().hex, "seen": names_of(large_clusters(ana)[0])}
+    job = ana.post("jobs/recluster/").json()
+    ana.wait_for(job, lambda now: now["state"] == "running")
+    with postgresql_away(study):
+        assert ana.decide("accept", **gesture).status_code == 503
+        for path in ("/health/", "/"):
+            page = new_session().get(ana.server.address + path, cookies={"sessionid": "a" * 32})
+            assert page.status_code == 503, path
+    assert ana.decide("accept", **gesture).status_code == 200
+    ended = ana.wait_for_end(job)
+    assert ended["state"] == "done" and "stopped without a word" in ended["log"]

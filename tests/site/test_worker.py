@@ -5,8 +5,11 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from datetime import timedelta
 
 import redis
+from django.contrib.sessions.models import Session
+from django.utils import timezone
 
 from curation import jobs
 from curation.models import Article, Job, Run
@@ -80,3 +83,10 @@ def test_a_second_worker_makes_a_report_while_the_first_changes_the_study(start_
     assert Article.with_staged.count() == 1
     (tmp_path / "gate").touch()
     assert wait_for_job(following, state="done").started_at >= wait_for_job(change, state="done").finished_at
+
+
+def test_expired_sessions_are_cleared(start_worker):
+    for key, days in (("expired", -1), ("live", 1)):
+        Session.objects.create(session_key=key, expire_date=timezone.now() + timedelta(days=days))
+    start_worker()
+    wait_until(lambda: list(Session.objects.values_list("pk", flat=True)) == ["live"])
