@@ -1,4 +1,4 @@
-from django.db.models import QuerySet
+from django.db.models import Exists, ManyToOneRel, OuterRef, QuerySet
 
 from curation.actions.writing import CHUNK_ROWS, chunk_transaction
 from curation.models import (
@@ -9,7 +9,6 @@ from curation.models import (
     Finding,
     HIndex,
     InvestigatorSource,
-    Invitation,
     Placement,
     Registry,
     RegistryIndex,
@@ -40,8 +39,17 @@ def sweep_unpublished() -> None:
     replaced = list(Registry.objects.exclude(pk=Study.get().registry_id or 0).values_list("id", flat=True))
     _delete_in_chunks(RegistryRecord.objects.filter(registry_id__in=replaced))
     _delete_in_chunks(RegistryIndex.objects.filter(registry_id__in=replaced))
-    invited = Invitation.objects.filter(user__isnull=False).values("user")
-    _delete_in_chunks(User.objects.filter(imported=True, codings=None, decisions=None).exclude(pk__in=invited))
+    _delete_in_chunks(_unused_accounts())
+
+
+def _unused_accounts() -> QuerySet[User]:
+    """Those that a failed import made, unless one has since got a link, a token or anything else."""
+    accounts = User.objects.filter(imported=True)
+    for relation in User._meta.get_fields(include_hidden=True):
+        if isinstance(relation, ManyToOneRel):
+            rows = relation.field.model._base_manager.filter(**{relation.field.name: OuterRef("pk")})
+            accounts = accounts.exclude(Exists(rows))
+    return accounts
 
 
 def _delete_in_chunks(rows: QuerySet) -> None:

@@ -3,16 +3,20 @@ import time
 from datetime import timedelta
 
 import pytest
+from django.apps import apps
 from django.core.exceptions import PermissionDenied
 from django.db import connection
 from django.utils import timezone
 
 from curation import jobs
+from curation.actions.tokens import account_with_role, make_token
 from curation.actions.writing import study_transaction
 from curation.errors import Refused
+from curation.jobs import sweep
 from curation.jobs.queue import claim
 from curation.jobs.recovery import MAX_LOSSES, recover_stale_jobs
-from curation.models import Article, Author, Coding, Dyad, Job, Placement, Relation, Run, Study, User
+from curation.models import Article, Author, Coding, Dyad, Job, Placement, Relation, Role, Run, Study, Token, User
+from curation.models.staging import Staged
 from tests.site import job_functions
 from tests.site.waiting import wait_for_job
 
@@ -177,3 +181,20 @@ def test_somebody_elses_long_transaction_does_not_kill_a_job(transactional_db, a
         (tmp_path / "gate").touch()
         thread.join()
     assert list(Job.objects.values_list("state", "attempts")) == [("done", 1)]
+
+
+def test_the_sweep_takes_in_every_staged_table(db, monkeypatch):
+    swept = set()
+    monkeypatch.setattr(sweep, "_delete_in_chunks", lambda rows: swept.add(rows.model))
+    sweep.sweep_unpublished()
+    assert swept >= {model for model in apps.get_models() if issubclass(model, Staged)}
+
+
+def test_an_account_left_by_a_killed_import_stays_once_it_is_used(db, run_jobs):
+    for name in ("ana", "ben"):
+        User.objects.create_user(name, imported=True)
+    ana = account_with_role("ana", Role.ADMIN)[0]
+    make_token(ana, "A script", Role.ADMIN, Token.Scope.API)
+    job = jobs.submit("count", SUCCEED, ana)
+    run_jobs()
+    assert Job.objects.get(pk=job.pk).state == "done" and User.objects.get() == ana and ana.tokens.exists()
