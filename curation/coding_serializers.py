@@ -5,6 +5,7 @@ from typing import Any
 from rest_framework.serializers import CharField, DictField, IntegerField, ListField, Serializer
 
 from curation.formats import limits
+from curation.formats.characters import storable
 from curation.serializers import EntryFields, answers_field
 
 _ID: dict[str, Any] = {"min_value": 1, "max_value": 2**62}
@@ -35,3 +36,6 @@ class Draft(OnArticle):
     seen = ListField(child=CharField(allow_blank=True))
     version = CharField(max_length=60)
     draft = DictField(allow_null=True)
+
+    def validate_draft(self, draft: dict[str, Any] | None) -> dict[str, Any] | None:
+        return storable(draft)

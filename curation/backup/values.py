@@ -1,5 +1,6 @@
 """Cells in a form that JSON holds and both databases take."""
 
+import json
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime
@@ -7,6 +8,8 @@ from typing import Any
 
 from django.db import connection, models
 from django.db.models.functions import Cast
+
+from curation.formats.characters import storable
 
 Converters = Mapping[str, Callable[[Any], Any]]
 
@@ -20,6 +23,12 @@ _READERS: Converters = {
     "DateField": lambda text: connection.ops.adapt_datefield_value(date.fromisoformat(text)),
     "DateTimeField": lambda text: connection.ops.adapt_datetimefield_value(datetime.fromisoformat(text)),
 }
+# An embedded study of release 0.1.0 may hold a NUL, which would keep it out of PostgreSQL.
+_POSTGRESQL_READERS: Converters = {
+    "CharField": storable,
+    "TextField": storable,
+    "JSONField": lambda text: json.dumps(storable(json.loads(text))) if "\\u0000" in text or "\\ud" in text else text,
+}
 
 
 def rows_for_file(model: type[models.Model]) -> Iterator[Sequence[Any]]:
@@ -30,7 +39,7 @@ def rows_for_file(model: type[models.Model]) -> Iterator[Sequence[Any]]:
 
 
 def rows_for_database(model: type[models.Model], rows: Iterable[Sequence[Any]]) -> Iterator[Sequence[Any]]:
-    return _converted(model, rows, _READERS)
+    return _converted(model, rows, {**_READERS, **(_POSTGRESQL_READERS if connection.vendor == "postgresql" else {})})
 
 
 def _converted(

@@ -14,6 +14,7 @@ from typing import IO, Any, NamedTuple
 
 from curation.formats import limits
 from curation.formats.backup_file import MANIFEST
+from curation.formats.characters import storable
 from curation.formats.problems import BadInput, UnknownKind
 
 # What the libraries raise for a damaged, encrypted or unreadable file.
@@ -89,7 +90,7 @@ class Unpacker:
             for member in archive:
                 self.expect(entry.name, member.size)
                 if member.isreg() and not member.issparse() and not is_hidden(member.name):
-                    yield _member(entry, member.name, member.size, partial(_tar_member, archive, member))
+                    yield _member(entry, storable(member.name), member.size, partial(_tar_member, archive, member))
 
     def _zip(self, entry: Entry, file: IO[bytes]) -> Iterator[Entry]:
         with TemporaryFile() as copy:

@@ -6,6 +6,7 @@ from typing import Any
 from curation.formats import limits
 from curation.formats.batch import Batch, DecisionRecord, TableSummary
 from curation.formats.cells import moment
+from curation.formats.characters import NOT_TEXT
 from curation.formats.layouts import Layout
 from curation.formats.problems import Place, Problems, quoted
 from curation.formats.tables import Table
@@ -13,7 +14,7 @@ from linking.names.normalise import tidy
 
 
 def _text(given: Any) -> str:
-    if not isinstance(given, str) or not 0 < len(tidy(given)) <= limits.NAME_CHARACTERS or "\0" in given:
+    if not isinstance(given, str) or not 0 < len(tidy(given)) <= limits.NAME_CHARACTERS or NOT_TEXT.search(given):
         raise ValueError
     return tidy(given)
 

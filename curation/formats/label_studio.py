@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from curation.formats import layouts, limits
 from curation.formats.batch import ArticleRecord, Batch, CodingRecord, Fields, Marked, TableSummary, Tie
+from curation.formats.characters import NOT_TEXT
 from curation.formats.headers import caseless, find_columns, fold
 from curation.formats.problems import BadInput, Place, Problems, UnknownKind, counted, quoted
 from curation.formats.spans import locate
@@ -24,7 +25,6 @@ _BYLINE = re.compile(r"Authors:([^\n]*;[^\n]*)\n")
 _OPENING = re.compile(
     r'\s*(?:\[\s*[{\]]|\{\s*"id"\s*:\s*\d+\s*,.*?"(?:annotations|completions|data)"\s*:\s*[\[{])', re.S
 )
-_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
 class _Region(NamedTuple):
@@ -184,9 +184,9 @@ class ProjectReader:
         if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
             return str(int(value))
         text = value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
-        if _NOT_TEXT.search(text):
+        if NOT_TEXT.search(text):
             self._problem("this holds characters that are not text.")
-        return _NOT_TEXT.sub("", text)
+        return NOT_TEXT.sub("", text)
 
     def _within(self, text: str, limit: int, what: str) -> None:
         if len(text) > limit:

@@ -17,6 +17,7 @@ from curation.formats.articles.pubmed import read_pubmed
 from curation.formats.articles.record import Record
 from curation.formats.author_joins import JoinReader
 from curation.formats.batch import Batch, TableSummary
+from curation.formats.characters import storable
 from curation.formats.column_meanings import ColumnMeanings
 from curation.formats.containers import UNREADABLE, Entry, Unpacker, is_hidden
 from curation.formats.decision_rows import read_decisions
@@ -64,7 +65,8 @@ def read_paths(paths: Iterable[Path], skip_bad: bool = False, meanings: ColumnMe
     if len({entry.name for entry in entries.values()}) < len(entries):
         for path, entry in entries.items():
             entries[path] = entry._replace(name=f"{path.parents[entry.name.count('/')].name}/{entry.name}")
-    return _Reader(skip_bad, meanings).read(entries.values())
+    # A name in another encoding than the system's reaches Python as halves of characters.
+    return _Reader(skip_bad, meanings).read(each._replace(name=storable(each.name)) for each in entries.values())
 
 
 def read_batch(sources: Iterable[Source], skip_bad: bool = False, meanings: ColumnMeanings | None = None) -> Batch:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from curation.formats import limits, workbooks
 from curation.formats.cells import CONTINUED, unguard
+from curation.formats.characters import NOT_TEXT, storable
 from curation.formats.encodings import guess_text
 from curation.formats.headers import Spellings, find_columns, fold
 from curation.formats.problems import BadInput, Place, Problems, UnknownKind, quoted
@@ -21,7 +22,6 @@ from curation.formats.problems import BadInput, Place, Problems, UnknownKind, qu
 SEPARATORS = "\x1f,;\t|"
 HEADER_WITHIN_ROWS = 50
 HEADER_WITHIN_CHARACTERS = 100_000
-_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 # Shorter limits are checked later, where the message can name the column.
 csv.field_size_limit(limits.CELL_CHARACTERS)
@@ -56,7 +56,7 @@ class Table:
 def read_source(path: Path, optional: bool = False) -> Source:
     if path.stat().st_size > limits.UPLOAD_BYTES:
         raise BadInput(f"{path.name}: it is larger than the limit of 500 MB.")
-    return Source(path.name, path.read_bytes(), optional)
+    return Source(storable(path.name), path.read_bytes(), optional)
 
 
 def read_tables(source: Source, spellings: Spellings, problems: Problems, as_given: bool = False) -> list[Table]:
@@ -108,7 +108,7 @@ def decode(source: Source) -> tuple[str, str]:
     except UnicodeDecodeError:
         raise BadInput(f"{source.name}: its UTF-16 text is damaged or cut short.") from None
     # Of these encodings, one alone lets half a character through.
-    if ("\0" in text or encoding == "utf-8-variants") and (found := _NOT_TEXT.search(text)):
+    if ("\0" in text or encoding == "utf-8-variants") and (found := NOT_TEXT.search(text)):
         line = text.count("\n", 0, found.start()) + 1
         raise BadInput(f"{source.name}, line {line}: this holds bytes that are not text. Save the table as CSV UTF-8.")
     return text.lstrip("\ufeff"), encoding
@@ -200,7 +200,7 @@ def _json_rows(name: str, text: str) -> Iterator[Row]:
             except (ValueError, AttributeError, RecursionError):
                 kind = BadInput if records or name.lower().endswith(".jsonl") else UnknownKind
                 raise kind(Place(name, number).says("this line is not a whole JSON object.")) from None
-            if _NOT_TEXT.search("".join([*cells, *cells.values()])):
+            if NOT_TEXT.search("".join([*cells, *cells.values()])):
                 raise BadInput(Place(name, number).says("this holds characters that are not text."))
             records.append((number, cells))
     header = list(dict.fromkeys(key for _, cells in records for key in cells))

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from curation.formats import layouts, limits
 from curation.formats.batch import Batch, TermRecord
+from curation.formats.characters import NOT_TEXT
 from curation.formats.column_meanings import ColumnMeanings
 from curation.formats.headers import caseless
 from curation.formats.named_columns import tables_with
@@ -39,8 +40,8 @@ def makers_of(cell: str) -> list[str]:
 def _json_list(cell: str) -> list[str]:
     if cell.startswith('["'):
         with suppress(ValueError, RecursionError):
-            # Escapes can spell what no database takes: a NUL, or half a character, which fails to encode.
-            return [each for each in json.loads(cell) if isinstance(each, str) and b"\0" not in each.encode()]
+            # Escapes can spell what no database takes: a NUL, or half a character.
+            return [each for each in json.loads(cell) if isinstance(each, str) and not NOT_TEXT.search(each)]
     return []
 
 

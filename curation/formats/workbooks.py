@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum
 
 from curation.formats import limits
-from curation.formats.problems import BadInput
+from curation.formats.characters import NOT_TEXT
+from curation.formats.problems import BadInput, Place
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # A spreadsheet keeps 15 digits of a number.
@@ -34,6 +35,10 @@ def read_sheets(name: str, content: bytes) -> Iterator[tuple[str, list[list[str]
                     # A cell merged downwards speaks for each of its rows.
                     for row in rows[top + 1 : bottom + 1]:
                         row[left : left + 1] = rows[top][left : left + 1]
+                for number, row in enumerate(rows, 1):
+                    if NOT_TEXT.search("".join(row)):
+                        place = Place(f"{name}, sheet {about.name}", number)
+                        raise BadInput(place.says("this holds characters that are not text."))
                 yield about.name, rows
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise BadInput(

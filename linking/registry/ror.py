@@ -1,6 +1,7 @@
 """ROR's records, in its schema 2, as entities."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
@@ -15,8 +16,12 @@ _INVERSE = {"parent": "child", "child": "parent"}
 
 def read_ror(content: bytes) -> list[Entity]:
     labels: dict[str, str] = {}
+    # Only an escape can spell a NUL or half a character, and ROR's own files have neither.
+    is_suspect = re.search(rb"\\u(?:0000|[dD][89a-fA-F])", content)
 
     def shrink(item: dict[str, Any]) -> Any:
+        if is_suspect and re.search("[\0\ud800-\udfff]", "".join(_texts(item))):
+            raise BadRegistry("It holds characters that are not text.")
         if isinstance(item.get("label"), str) and isinstance(item.get("id"), str):
             id = item["id"].strip()
             labels[id] = min(item["label"], labels.get(id, item["label"]))
@@ -33,6 +38,11 @@ def read_ror(content: bytes) -> list[Entity]:
         raise BadRegistry(f"The JSON is not a list of ROR records. {EXPECTED}")
     by_id = {record.id: record for record in records}
     return [*by_id.values(), *_cited(by_id, labels)]
+
+
+def _texts(item: dict[str, Any]) -> Iterator[str]:
+    for value in item.values():
+        yield from (each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str))
 
 
 def _cited(records: dict[str, Entity], labels: dict[str, str]) -> Iterator[Entity]:

@@ -113,6 +113,7 @@ TOP = ",".join(HEADER) + "\n"
         ("", "team.csv: the file is empty"),
         ("a,b\n1,2\n", "not a table of articles, authors, codings"),
         (b"%PDF-1.4\n\x00\x01", "line 2: this holds bytes that are not text"),
+        (workbook({"S": [HEADER, ["A1", "ana", "", "Equity", "Ze\0ta"]]}), "sheet S, row 2: this holds characters"),
         (workbook({"Sheet1": [HEADER]})[:900], "not a workbook that can be read"),
         (workbook({"Sheet1": [HEADER]}, lambda sheet: sheet.write("XFD1048576", "x")), "reaches to cell XFD1048576"),
         (TOP + 'A1,ana,,Equity,"Zeta', "row 2: a quotation mark is never closed"),

@@ -62,6 +62,7 @@ BAD = {
     "holds both": zipped({"a.json": TEXT, "b.json": TEXT}),
     "incomplete at line 1": TEXT[:-30].encode(),
     "not a list of ROR records": b'{"items": 1}',
+    "characters that are not text": b'[{"id": "a", "names": [{"value": "A\\u0000", "types": []}], "status": "active"}]',
     "schema 1": b'[{"id": "a", "name": "A", "aliases": [], "status": "active"}]',
     "record a does not follow": b'[{"id": "a", "names": [], "status": "active"}]',
 }

@@ -33,6 +33,13 @@ def rewritten(backup, path, change):
     return path
 
 
+def copy_first_row(manifest, members, table, **changes):
+    first = json.loads(members[f"{table}.jsonl"].splitlines()[0])
+    row = dict(zip(manifest["columns"][table], first, strict=True)) | {"id": 10**6} | changes
+    members[f"{table}.jsonl"] += json.dumps(list(row.values())).encode() + b"\n"
+    manifest["rows"][table] += 1
+
+
 @pytest.mark.database
 def test_a_study_moves_there_and_back_unchanged_and_takes_new_work(backup, elsewhere, embedded, tmp_path):
     assert "Restored 302 articles" in elsewhere.coi("restore", backup)
@@ -94,9 +101,24 @@ def test_a_damaged_database_is_set_aside(backup, embedded, kept_bytes):
 def test_a_job_that_ran_during_the_backup_is_not_resumed(backup, embedded, tmp_path):
     def still_running(manifest, members):
         members["curation_job.jsonl"] = members["curation_job.jsonl"].replace(b'"done"', b'"running"', 1)
+        copy_first_row(manifest, members, "curation_article", identifier="half-loaded", staged_by_id=1)
 
     embedded.coi("restore", rewritten(backup, tmp_path / "b.zip", still_running))
-    assert tables_in(embedded.backup())["curation_job"][1]["state"] == Job.State.CANCELLED
+    restored = tables_in(embedded.backup())
+    assert restored["curation_job"][1]["state"] == Job.State.CANCELLED
+    assert restored["curation_article"] == tables_in(backup)["curation_article"]
+
+
+@pytest.mark.database
+def test_a_nul_that_the_first_release_let_in_keeps_no_study_out_of_postgresql(backup, elsewhere, tmp_path):
+    def with_nul(manifest, members):
+        cells = {"identifier": "odd", "statement": "a\0b", "fields": json.dumps({"note": "\0\ud800 \\u0000 😀"})}
+        copy_first_row(manifest, members, "curation_article", **cells)
+
+    elsewhere.coi("restore", rewritten(backup, tmp_path / "b.zip", with_nul))
+    row = tables_in(elsewhere.backup())["curation_article"][10**6]
+    nul, half = "��" if elsewhere.environment["DATABASE_URL"] else "\0\ud800"
+    assert (row["statement"], row["fields"]) == (f"a{nul}b", {"note": f"{nul}{half} \\u0000 😀"})
 
 
 @pytest.mark.parametrize(
