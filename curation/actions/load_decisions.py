@@ -9,6 +9,8 @@ from collections.abc import Collection, Iterator, Sequence
 from hashlib import blake2b
 from typing import Any
 
+from django.contrib.auth.hashers import make_password
+
 from curation.actions.load_article_decisions import OF_ONE_ARTICLE, fault_in, overriding_answers, store_answers
 from curation.actions.recount import name_ids
 from curation.actions.settle import follow_decisions
@@ -105,7 +107,9 @@ class DecisionsPlan:
         decisions = []
         for record in self.new:
             if caseless(record.user) not in users:
-                users[caseless(record.user)] = User.objects.create_user(record.user, imported=True)
+                # Not `create_user`, which respells a name, and so can lengthen it or make it another's.
+                account = User.objects.create(username=record.user, imported=True, password=make_password(None))
+                users[caseless(record.user)] = account
             consensus = adjudications.get(id(record))
             only_names = record.kind == Kind.ADJUDICATE and not consensus
             decisions.append(

@@ -8,9 +8,11 @@ import tarfile
 import pytest
 from django.core.management import CommandError
 
-from curation.models import Assignment, Coding
+from curation.models import Assignment, Coding, Decision
 from tests.curation.desk import article, client_of, load_articles, save_draft, screen
 from tests.curation.loading import ANA, ARTICLES, AUTHORS, BEN, coi, load
+
+DECISIONS = "time,user,kind,summary,together,apart,about,value\n"
 
 
 def test_a_draft_is_kept_whatever_was_pasted(tmp_path, coder):
@@ -35,6 +37,11 @@ def test_files_named_in_another_encoding_load(db, tmp_path):
 
 @pytest.mark.parametrize("escape", [r"\u0000", r"\ud800"])
 def test_an_escape_in_a_list_of_names_is_refused(db, tmp_path, escape):
-    header = "time,user,kind,summary,together,apart,about,value\n"
     with pytest.raises(CommandError, match="row 2, column about"):
-        load(tmp_path, header + f'2025-03-31T14:05:00+00:00,ben,rename,s,,,"[""Ze{escape}ta""]",Zeta\n')
+        load(tmp_path, DECISIONS + f'2025-03-31T14:05:00+00:00,ben,rename,s,,,"[""Ze{escape}ta""]",Zeta\n')
+
+
+def test_a_deciders_name_is_stored_as_it_was_measured(db, tmp_path):
+    name = "™" * 150
+    load(tmp_path, DECISIONS + f'2025-03-31T14:05:00+00:00,{name},rename,s,,,"[""Zeta""]",Zet\n')
+    assert Decision.objects.get().user.username == name
