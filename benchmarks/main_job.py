@@ -11,7 +11,7 @@ def work_the_queues(visitor: Visitor, timings: Timings, rounds: int = ROUNDS) ->
     from curation.queries.clusters import surroundings
 
     def claimed(queue: str) -> str:
-        return Claim.objects.filter(queue=queue).earliest("id").item
+        return Claim.objects.filter(user=visitor.user, queue=queue).earliest("id").item
 
     for url in ("/adjudicate/", "/dyads/?list=automatic", "/clusters/"):
         visitor.get(url)
@@ -51,18 +51,19 @@ def work_the_queues(visitor: Visitor, timings: Timings, rounds: int = ROUNDS) ->
 def work_the_doubts(visitor: Visitor, timings: Timings, rounds: int = ROUNDS) -> None:
     from curation.models import Claim, Cluster, Doubt
 
+    claims = Claim.objects.filter(user=visitor.user)
     visitor.get("/doubts/")
-    visitor.get("/types/")
     for turn in range(rounds):
-        a, b = Claim.objects.get(queue="doubts").item.split("-")
+        a, b = claims.get(queue="doubts").item.split("-")
         doubt = Doubt.objects.filter(name=a, other_name=b)[0]
         action, other = "doubted-merge" if doubt.other else "doubted-member", doubt.other or doubt.cluster
         pair = {"a": doubt.cluster.anchor_id if doubt.other else doubt.name_id, "b": other.anchor_id}
         with timings.of("Answer a doubt and next doubt"):
             visitor.decide(action, **pair, answer="same" if turn % 3 else "different")
             visitor.get("/doubts/")
+    visitor.get("/types/")
     for _ in range(rounds // 5):
-        shown = Cluster.objects.filter(id__among=[int(claim.item) for claim in Claim.objects.filter(queue="types")])
+        shown = Cluster.objects.filter(id__among=[int(claim.item) for claim in claims.filter(queue="types")])
         answers = [{"version": each.version, "was": each.type, "code": each.type} for each in shown]
         with timings.of("Confirm a page of types and next page"):
             visitor.decide("types", answers=answers)

@@ -1,134 +1,64 @@
-"""Write a larger corpus, in the same layout: python -m benchmarks.tenfold DATA_FOLDER OUT_FOLDER
+"""Time load and recluster on the corpus and on ten times the corpus: python -m benchmarks.tenfold DATA_FOLDER OUT
 
-The first copy is the corpus itself. Each other has new articles, authors and names, made by swapping letters that sound
-alike in a name's distinctive words: "University of Michigan" may become "University of Nothodul". So spellings and
-slips differ from each other as the real ones do. The most used organisations keep their names, as in a larger study,
-and gain uses and spellings.
+It leaves three studies for `benchmarks.everything`: OUT/demo, OUT/corpus and OUT/tenfold.
 """
 
-import csv
-import random
-import re
+import sqlite3
+import sys
+import tempfile
 from argparse import ArgumentParser
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
-from functools import cache
+from contextlib import closing
 from pathlib import Path
+from typing import Any
 
-from anyascii import anyascii
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
+from benchmarks.harness import COI, measured_process, timed_command, timed_process, use_study
 
-from linking.names.placeholders import is_placeholder
-
-CODINGS = ("corpus/codings.csv", "simulated/second_coder.csv")
-ALIKE = ("aeiou", "bdgkpt", "lmnr", "cfsvz", "hjw")
-WORD = re.compile(r"[^\W\d_]{3,}")
-# A word in this many distinct names, such as "Foundation", tells no organisation from another.
-EVERYDAY = 100
-RECURRING = 20
-
-Row = dict[str, str]
-Swap = dict[int, int]
+# Builds it without serving it.
+DEMO = """
+import django
+django.setup()
+from curation.management.commands.demo import Command
+from curation.management.database import prepare_database
+prepare_database()
+Command().build()
+"""
 
 
-def letter_swap(seed: int, copy: int) -> Swap:
-    chance, letters = random.Random(f"{seed}-{copy}"), "".join(ALIKE)
-    swapped = "".join("".join(chance.sample(each, len(each))) for each in ALIKE) if copy else letters
-    return str.maketrans(letters + letters.upper(), swapped + swapped.upper())
-
-
-def renamer(uses: Counter[str]) -> Callable[[str, Swap], str]:
-    spread = Counter(word for name in uses for word in set(map(_folded, WORD.findall(name))))
-    everyday = sorted(word for word, names in spread.items() if names >= EVERYDAY)
-    most_used = [name for name, _ in uses.most_common() if WORD.fullmatch(name)][:RECURRING]
-    recurring = set(map(_folded, most_used))
-    kept = sorted({*everyday, *recurring})
-
-    @cache
-    def meant(word: str) -> str:
-        """A slip in a word that is kept is kept too."""
-        folded = _folded(word)
-        near = process.extractOne(folded, kept, scorer=OSA.distance, score_cutoff=int(len(folded) > 4))
-        return near[0] if near else folded
-
-    @cache
-    def distinctive(name: str) -> set[str]:
-        words = [] if is_placeholder(name) else WORD.findall(name)
-        own = {word for word in words if meant(word) not in kept}
-        if own or any(meant(word) in recurring for word in words):
-            return own
-        return set(sorted(words, key=lambda word: spread[meant(word)])[:1])
-
-    def rename(name: str, swap: Swap) -> str:
-        words = distinctive(name)
-        return WORD.sub(lambda found: found[0].translate(swap) if found[0] in words else found[0], name)
-
-    return rename
-
-
-def write_corpus(data: Path, out: Path, copies: int = 10, seed: int = 0) -> None:
-    tables = {
-        name: _read(data / name)
-        for name in (
-            *CODINGS,
-            "corpus/articles.csv",
-            "corpus/authors.csv",
-            "simulated/article_years.csv",
-            "simulated/h_index.csv",
-        )
-    }
-    rename = renamer(Counter(row["organisation"] for row in tables[CODINGS[0]]))
-    organisations, surnames = defaultdict(set), defaultdict(set)
-    for row in tables[CODINGS[0]]:
-        organisations[row["article_id"]].add(row["organisation"].strip())
-    for row in tables["corpus/authors.csv"]:
-        surnames[row["article_id"]].update(WORD.findall(row["author_name"]))
-
-    def copied(row: Row, copy: int, swap: Swap) -> Row:
-        new = row | {column: f"{row[column]}-{copy}" for column in ("article_id", "author_id") if row.get(column)}
-        if "organisation" in row:
-            new["organisation"] = rename(row["organisation"], swap)
-        if "author_name" in row:
-            new["author_name"] = WORD.sub(lambda found: found[0].translate(swap), row["author_name"])
-        if "statement" in row:
-            text, people = row["statement"], surnames[row["article_id"]]
-            for name in sorted(organisations[row["article_id"]] - {""}, key=lambda name: (-len(name), name)):
-                text = text.replace(name, rename(name, swap))
-            new["statement"] = WORD.sub(lambda found: found[0].translate(swap if found[0] in people else {}), text)
-        return new
-
-    swaps = {copy: letter_swap(seed, copy) for copy in range(copies)}
-    for name, rows in tables.items():
-        every = (copied(row, copy, swap) if copy else row for copy, swap in swaps.items() for row in rows)
-        _write(out / name, list(rows[0]), every)
-
-
-def _folded(word: str) -> str:
-    return anyascii(word).lower()
-
-
-def _read(path: Path) -> list[Row]:
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def _write(path: Path, header: list[str], rows: Iterable[Row]) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, header)
-        writer.writeheader()
-        writer.writerows(rows)
+def build(data: Path, study: Path) -> dict[str, tuple[float, float, float]]:
+    use_study(study)
+    timed_command(f"{study.name}: create the database", "token", "timing")
+    lines: list[list[Any]] = [["load", data / "corpus", data / "simulated/second_coder.csv"], ["recluster"]]
+    figures = {}
+    for line in lines:
+        wall, cpu, megabytes = figures[line[0]] = measured_process(line[0], [*COI, *line])
+        print(f"{f'{study.name}: {line[0]}':<44} {wall:7.1f} s {megabytes:7.0f} MB {cpu:7.1f} s of CPU")
+        with closing(sqlite3.connect(study / "study.sqlite3")) as database:
+            [[log]] = database.execute("SELECT log FROM curation_job WHERE kind = ?", line[:1])
+        print(log, flush=True)
+    extras = (data / "simulated" / name for name in ("article_years.csv", "h_index.csv"))
+    timed_command(f"{study.name}: load years and h-indices", "load", *extras)
+    return figures
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds corpus/ and simulated/")
-    parser.add_argument("out", type=Path)
+    parser.add_argument("out", type=Path, help="a new folder")
     parser.add_argument("--copies", type=int, default=10)
-    parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    write_corpus(options.data, options.out, options.copies, options.seed)
+    if options.out.exists():
+        parser.error(f"{options.out} exists.")
+    options.out.mkdir(parents=True)
+    use_study(options.out / "demo")
+    timed_process("demo: build", [sys.executable, "-c", DEMO])
+    small = build(options.data, options.out / "corpus")
+    with tempfile.TemporaryDirectory() as files:
+        # In a process of its own, because a child's peak memory starts from its parent's.
+        copying = ["-m", "benchmarks.larger_corpus", options.data, files, "--copies", options.copies]
+        timed_process("(writing the larger corpus)", [sys.executable, *copying])
+        large = build(Path(files), options.out / "tenfold")
+    for command, (wall, cpu, _) in small.items():
+        print(f"{command}: {large[command][0] / wall:.1f} times as long, {large[command][1] / cpu:.1f} times the CPU")
 
 
 if __name__ == "__main__":
