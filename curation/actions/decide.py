@@ -72,15 +72,21 @@ def record(study: Study, gesture: Gesture, **fields: Any) -> Decision:
     if names:
         # They are all in the region already, so it ties no other in.
         region.add(decision)
-    decision.clusters_before = list(follow(study, decision, region).anchors_before.items())
+    decision.clusters_before = list(follow(study, decision, region, not contradicted).anchors_before.items())
     decision.save(update_fields=["clusters_before"])
     return decision
 
 
-def follow(study: Study, decision: Decision, region: Region, owed_ids: Iterable[list[int]] = ()) -> Regrouping:
+def follow(
+    study: Study,
+    decision: Decision,
+    region: Region,
+    overrides_nothing: bool = False,
+    owed_ids: Iterable[list[int]] = (),
+) -> Regrouping:
     # Of an article, only an adjudication changes the status; a dyad's articles are found through its names.
     articles = [decision.article_id] if decision.consensus_id and decision.article_id else []
-    return follow_region(study, region, articles, owed_ids)
+    return follow_region(study, region, articles, owed_ids, overrides_nothing=overrides_nothing)
 
 
 def _claims(draft: Decision, region: Region) -> Ruling:

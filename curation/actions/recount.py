@@ -58,7 +58,11 @@ def _stored_ids(digests: Iterable[str]) -> list[tuple[str, int]]:
 def recount(names: Collection[int]) -> set[int]:
     """Bring these names' uses and coded types up to date, and return those that changed."""
     columns = ("coding__article_id", "author_id", "relationship_id", "name_id", "organisation_type_id")
-    tallies = _tally(visible_relations().filter(name_id__among=names).values_list(*columns))
+    relations = visible_relations()
+    # For most of the names, reading the table in its order is several times as fast as jumping about in it.
+    if len(names) <= NAMES_AT_ONCE or 2 * len(names) < Name.objects.count():
+        relations = relations.filter(name_id__among=names)
+    tallies = _tally(relations.values_list(*columns))
     return _store({name: tallies[name] for name in names})
 
 

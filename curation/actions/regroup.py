@@ -11,6 +11,7 @@ from curation.actions.writing import insert_rows, update_rows
 from curation.models import Cluster, Decision, Name
 from curation.prepared import prepared
 from curation.queries.region import Region
+from linking.names.doubts import Outline
 from linking.names.resolver import resolve
 
 
@@ -21,6 +22,9 @@ class Regrouping:
     changed: bool = False
     # The anchor of each cluster that stood in the region, most used first.
     anchors_before: dict[int, int] = field(default_factory=dict)
+    # Before and after, for each cluster that still stands.
+    outlines: dict[int, tuple[Outline, Outline]] = field(default_factory=dict)
+    remarked: bool = False
 
 
 def regroup(region: Region, owed_ids: Iterable[Sequence[int]] = ()) -> Regrouping:
@@ -71,7 +75,12 @@ def regroup(region: Region, owed_ids: Iterable[Sequence[int]] = ()) -> Regroupin
     remarked = [(*marks[n.id], n.id) for n in names.values() if marks[n.id] != (n.mark, n.credits)]
     update_rows(Name, ["mark", "credits"], remarked)
     anchors = {cluster: row.anchor_id for cluster, row in existing.items() if row.live}
-    return Regrouping(moves, bool(moves or updates or remarked), anchors)
+    outlines = {each: (_outline(existing[each]), _outline(wanted[each])) for each in anchors.keys() & wanted.keys()}
+    return Regrouping(moves, bool(moves or updates or remarked), anchors, outlines, bool(remarked))
+
+
+def _outline(row: Described) -> Outline:
+    return Outline(row.anchor_id, row.size, row.uses, row.type, row.parts)
 
 
 def _marks(region: Region, names: dict[int, StoredName]) -> dict[int, tuple[str, list[int]]]:

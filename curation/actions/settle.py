@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from django.db.models import Q
 
-from curation.actions.doubts import refresh_doubts
+from curation.actions.doubts import refresh_doubts, steady_clusters
 from curation.actions.regroup import Regrouping, regroup
 from curation.actions.writing import insert_rows, update_rows
 from curation.models import Article, Author, Decision, Dyad, Name, Settlement, Study
@@ -49,12 +49,14 @@ def follow_region(
     articles: Iterable[int] = (),
     owed_ids: Iterable[Sequence[int]] = (),
     only_uses_changed: bool = False,
+    overrides_nothing: bool = False,
 ) -> Regrouping:
     """After a decision on its names was made or withdrawn: clusters, then dyads, then their articles."""
     regrouping = regroup(region, owed_ids)
     # A few more uses change no doubt enough to hold up a coder.
     changed = {cluster for move in regrouping.moves.values() for cluster in move if cluster}
-    refresh_doubts(study, region, changed if only_uses_changed else changed | regrouping.anchors_before.keys())
+    doubted = changed if only_uses_changed else changed | regrouping.anchors_before.keys()
+    refresh_doubts(study, region, doubted, steady_clusters(regrouping) if overrides_nothing else {})
     settle(study, {*articles, *_restate_dyads(region)})
     return regrouping
 

@@ -33,7 +33,9 @@ def undo(study: Study, gesture: Gesture, decision_id: int | None = None) -> Deci
         use_consensus(study, decision.article_id, latest.consensus_id if latest else None)
     if decision.kind == Kind.INVESTIGATORS:
         follow_undo(decision)
-    regrouping = follow(study, decision, Region.around(decision.name_ids, study.grouping_id), decision.clusters_before)
+    regrouping = follow(
+        study, decision, Region.around(decision.name_ids, study.grouping_id), owed_ids=decision.clusters_before
+    )
 
     regroups = decision.kind != Kind.ACCEPT and (decision.together or decision.apart)
     unchanged = decision.consensus_id or not (regrouping.moves if regroups else regrouping.changed)

@@ -5,9 +5,10 @@ Each doubt has the probability that something is wrong, and a gain: that probabi
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import cache
 from math import exp, log, log1p
+from operator import mul
 from pathlib import Path
 from typing import NamedTuple
 
@@ -80,17 +81,28 @@ def levels(anchor: int, known: Mapping[int, Known]) -> dict[int, float]:
 
 
 def merge_candidates(
-    cluster: int, known: Mapping[int, Known], cluster_of: Mapping[int, int], outlines: Mapping[int, Outline]
+    cluster: int,
+    known: Mapping[int, Known],
+    cluster_of: Mapping[int, int],
+    outlines: Mapping[int, Outline],
+    found_elsewhere: Container[int] = (),
 ) -> Iterator[Candidate]:
-    """One for each cluster that the names in `known` link to. Either side gives the same candidate."""
+    """One for each cluster that the names in `known` link to. Either side gives the same candidate.
+
+    So those with a smaller cluster in `found_elsewhere` are left out.
+    """
     by_other: dict[int, list[tuple[int, Link]]] = defaultdict(list)
     for name, each in known.items():
-        for link in map(Link._make, each.links):
-            if cluster_of.get(link.other, cluster) != cluster:
-                by_other[cluster_of[link.other]].append((name, link))
+        for link in each.links:
+            if (other := cluster_of.get(int(link[0]), cluster)) != cluster:
+                by_other[other].append((name, Link._make(link)))
+    rank = (outlines[cluster].size, outlines[cluster].uses, cluster)
     for other, links in by_other.items():
-        small, large = sorted((cluster, other), key=lambda key: (outlines[key].size, outlines[key].uses, key))
-        if small != cluster:
+        small, large = cluster, other
+        if (outlines[other].size, outlines[other].uses, other) < rank:
+            if other in found_elsewhere:
+                continue
+            small, large = other, cluster
             links = [(k.other, Link(name, k.probability, k.mentioned, k.mentions, k.reason)) for name, k in links]
         name, best = max(links, key=lambda pair: (pair[1].probability, pair[1].mentions, -pair[0], -pair[1].other))
         features = _merge_features(outlines[small], outlines[large], links)
@@ -134,9 +146,11 @@ def _merge_features(small: Outline, large: Outline, links: list[tuple[int, Link]
     }
 
 
-def member_candidates(cluster: int, known: Mapping[int, Known], outline: Outline) -> Iterator[Candidate]:
+def member_candidates(
+    cluster: int, known: Mapping[int, Known], outline: Outline, among: Container[int] | None = None
+) -> Iterator[Candidate]:
     for name, level in levels(outline.anchor_id, known).items():
-        if name != outline.anchor_id:
+        if name != outline.anchor_id and (among is None or name in among):
             each, links = known[name], list(map(Link._make, known[name].links))
             features = {
                 "level": level,
@@ -168,5 +182,6 @@ def shipped_weights() -> dict[str, dict[str, float]]:
 
 def chance_of_error(candidate: Candidate) -> float:
     weights = shipped_weights()["member" if candidate.other is None else "merge"]
-    score = weights["intercept"] + sum(weights[feature] * value for feature, value in candidate.features.items())
+    features = candidate.features
+    score = weights["intercept"] + sum(map(mul, map(weights.__getitem__, features), features.values()))
     return 1 / (1 + exp(-score - candidate.shift))

@@ -11,7 +11,7 @@ from curation.actions.dyads import answer_dyad
 from curation.actions.settle import follow_decisions
 from curation.actions.undo import undo
 from curation.actions.writing import study_transaction
-from curation.models import Article, Cluster, Decision, Dyad, Name
+from curation.models import Article, Cluster, Decision, Doubt, Dyad, Name, Study
 from curation.queries.settled import settled_ties
 from tests.curation.study import by, grouping, load_codings, recluster
 
@@ -56,9 +56,14 @@ def check(decisions):
         assert not sides or sides[0].isdisjoint(sides[1]), decision
 
 
+def doubts():
+    rows = Doubt.objects.values_list("cluster", "other", "name", "other_name", "reasons", "probability", "gain")
+    return sorted(rows, key=repr)
+
+
 def derived():
     tables = [list(model.objects.order_by("id").values()) for model in (Name, Cluster, Dyad, Article)]
-    return [*tables, list(settled_ties())]
+    return [*tables, list(settled_ties()), doubts()]
 
 
 @pytest.mark.parametrize("override", [False, True])
@@ -102,3 +107,23 @@ def test_undoing_the_last_decision_gives_every_id_back(tmp_path, coder, seed):
         undo(by(coder))
         assert grouping() == before
         act(rng, coder, override=True)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_very_large_cluster_still_has_the_doubts_of_the_names_that_moved(tmp_path, coder, monkeypatch, seed):
+    monkeypatch.setattr("curation.actions.doubts.VERY_LARGE", 2)
+    monkeypatch.setattr("curation.actions.doubts.A_FEW", 1)
+    monkeypatch.setattr("curation.actions.doubts.LEAST_DOUBT", 0)
+    rng = random.Random(seed)
+    Study.objects.update(thresholds={"": 0.99})
+    build(tmp_path, rng)
+    for _ in range(25):
+        before = dict(Name.objects.values_list("id", "cluster_id"))
+        act(rng, coder, override=False)
+        moved = {name for name, cluster in Name.objects.values_list("id", "cluster_id") if cluster != before[name]}
+        kept = doubts()
+        with study_transaction() as study:
+            follow_decisions(study, before)
+        fresh = doubts()
+        assert [row for row in kept if moved & {*row[2:4]}] == [row for row in fresh if moved & {*row[2:4]}]
+        assert len({row[:4] for row in kept}) == len(kept) == len(fresh)

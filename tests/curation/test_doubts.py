@@ -159,6 +159,20 @@ def test_types_come_by_the_articles_that_hang_on_them(typed, client):
     assert (cluster("Tessidor Ltd").type, cluster("Tessidor Ltd").type_source) == ("hospital", "coded")
 
 
+def test_the_articles_that_hang_on_a_type_follow_new_codings_merges_and_types(typed, tmp_path, client, coder):
+    def hanging():
+        return {str(row.cluster).split()[0]: row.articles for row in client.get("/types/").context["rows"]}
+
+    assert hanging() == {"Zorvane": 2, "University": 1, "Quillotex": 0}
+    load_codings(tmp_path, [("D", "ana", "Quillotex Therapeutics Ltd")])
+    assert hanging() == {"Zorvane": 2, "University": 0, "Quillotex": 1}
+    clusters.merge(by(coder), seen("Zorvane Pharmaceuticals Inc"), [cluster("Quillotex Therapeutics Ltd").version])
+    assert hanging() == {"Zorvane": 4, "University": 0}
+    company = cluster("Zorvane Pharmaceuticals Inc")
+    post(client, "types", answers=[{"version": company.version, "was": company.type, "code": "foundation"}])
+    assert hanging() == {"University": 3}
+
+
 def test_types_are_set_by_one_or_in_bulk_and_undone_whole(typed, client):
     answers = [{"version": cluster("University of Marbrelle").version, "was": "academic", "code": "hospital"}]
     assert post(client, "types", answers=[answers[0] | {"code": "planet"}]).status_code == 400
