@@ -51,6 +51,14 @@ def list_investigators(article: Article) -> None:
     insert_rows(Author, [*_COLUMNS, "article"], [(*_values(line), article.pk) for line in new])
 
 
+def adopt_exported(article: Article, people: Sequence[Person]) -> None:
+    """Those who came in another study's table of authors, but from its queue, are the queue's to withdraw here too."""
+    names = {person.name for person in people}
+    lines = Author.objects.filter(article=article, investigator=True, added=False, name__among=names)
+    own = [line.pk for line in lines if line.identifier.startswith(_prefix(article)) or is_orcid(line.identifier)]
+    Author.objects.filter(id__among=own).update(accepted=True)
+
+
 def _pair(lines: Sequence[Author], people: Sequence[Person]) -> dict[int, Author]:
     """The line that each person has already: by ORCID, then by the very name, then by a name that fits no other."""
     known = {line: Person(line.name, line.fields.get("affiliation", ""), _orcid(line)) for line in lines}

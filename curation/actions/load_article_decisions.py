@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from curation.actions.investigators import checked_people, store_answer
+from curation.actions.list_investigators import adopt_exported
 from curation.actions.load_terms import FIELDS, row_of
 from curation.errors import Refused
+from curation.formats.articles.record import listed
 from curation.formats.batch import DecisionRecord
 from curation.formats.headers import caseless
 from curation.models import Decision, FocusAnswer, InvestigatorSource, Name, Term
@@ -105,5 +107,7 @@ def store_answers(records: Sequence[DecisionRecord], decisions: Sequence[Decisio
             source = InvestigatorSource.objects.create(
                 article_id=decision.article_id, current=alone, proposal=record.proposal
             )
-            store_answer(decision, source, [], record.investigators)
+            people = checked_people(record.investigators)
+            adopt_exported(source.article, people)
+            store_answer(decision, source, [], listed(people).splitlines())
     FocusAnswer.objects.bulk_create(answers, batch_size=500)

@@ -87,7 +87,7 @@ function drawZones(at = indexOf(current()), focus = false) {
   }
   one("#zones").replaceChildren(list);
   const none = zones.some(({ probability }) => probability !== null) ? "No zone is ticked" : "No list was found. Tick any zone that has one";
-  one("#zones-tally").textContent = chosen.size ? `${counted(chosen.size, "zone")} ticked` : none;
+  one("#zones-tally").textContent = chosen.size ? `${counted(chosen.size, "zone")} ticked` : zones.length ? none : "";
   moveTo(items().find((item) => indexOf(item) >= at) ?? items().at(-1), { focus });
 }
 

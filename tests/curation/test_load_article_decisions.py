@@ -66,6 +66,8 @@ def test_the_exports_alone_make_the_same_study_and_full_text_asks_nothing_again(
     assert "Ada Lind" in page.text
     load_files(tmp_path, FILES)
     assert state(tmp_path) == expected
+    accept(User.objects.get(username="owner"), NAMES[:1], ARTICLE)
+    assert investigators() == NAMES[:1]
 
 
 def test_answers_wait_for_their_terms_and_those_on_missing_articles_are_listed(tmp_path, expected):
