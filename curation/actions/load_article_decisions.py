@@ -10,7 +10,7 @@ from curation.errors import Refused
 from curation.formats.articles.record import listed
 from curation.formats.batch import DecisionRecord
 from curation.formats.headers import caseless
-from curation.models import Decision, FocusAnswer, InvestigatorSource, Name, Term
+from curation.models import Article, Decision, FocusAnswer, InvestigatorSource, Name, Term
 from curation.queries import focus, investigators
 from curation.queries.terms import Wording
 
@@ -47,7 +47,7 @@ class _Terms:
 
 def fault_in(record: DecisionRecord) -> tuple[str, str] | None:
     """The column at fault and why."""
-    needed = {
+    needed: dict[str, dict[str, object]] = {
         Kind.FOCUS.value: {"article_id": record.article, "terms": record.terms},
         Kind.INVESTIGATORS.value: {"article_id": record.article, "proposal": record.proposal},
         Kind.MAKER.value: {"value": record.value},
@@ -103,11 +103,10 @@ def store_answers(records: Sequence[DecisionRecord], decisions: Sequence[Decisio
             )
         elif record.kind == Kind.INVESTIGATORS:
             # The other study's full text is not here. This stands for it, and lets the answer be corrected.
-            alone = not InvestigatorSource.objects.filter(article_id=decision.article_id, current=True).exists()
-            source = InvestigatorSource.objects.create(
-                article_id=decision.article_id, current=alone, proposal=record.proposal
-            )
+            article = Article.objects.defer("statement").get(identifier=record.article)
+            alone = not InvestigatorSource.objects.filter(article=article, current=True).exists()
+            source = InvestigatorSource.objects.create(article=article, current=alone, proposal=record.proposal)
             people = checked_people(record.investigators)
-            adopt_exported(source.article, people)
+            adopt_exported(article, people)
             store_answer(decision, source, [], listed(people).splitlines())
     FocusAnswer.objects.bulk_create(answers, batch_size=500)
