@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from curation.formats import label_studio, large_tables, limits
+from curation.formats import label_studio, large_tables
 from curation.formats.answer_columns import find_answers
 from curation.formats.articles import exports, tagged
 from curation.formats.articles.jats import read_jats
@@ -17,10 +17,10 @@ from curation.formats.articles.pubmed import read_pubmed
 from curation.formats.articles.record import Record
 from curation.formats.author_joins import JoinReader
 from curation.formats.batch import Batch, TableSummary
-from curation.formats.characters import storable
 from curation.formats.column_meanings import ColumnMeanings
-from curation.formats.containers import UNREADABLE, Entry, Unpacker, is_hidden
+from curation.formats.containers import UNREADABLE, Entry, Unpacker
 from curation.formats.decision_rows import read_decisions
+from curation.formats.entries import check_size, entries_at, is_supplement, whole
 from curation.formats.gold_rows import read_gold
 from curation.formats.h_indices import HIndexReader
 from curation.formats.layouts import (
@@ -51,22 +51,7 @@ _LISTED = 20
 
 
 def read_paths(paths: Iterable[Path], skip_bad: bool = False, meanings: ColumnMeanings | None = None) -> Batch:
-    entries: dict[Path, Entry] = {}
-    for path in paths:
-        if not path.exists():
-            raise BadInput(f"{path}: there is no such file or folder.")
-        if not path.is_dir():
-            entries[path.absolute()] = Entry(path.name, path.stat().st_size, partial(_open, path))
-            continue
-        for inner in sorted(path.rglob("*")):
-            if not is_hidden(name := inner.relative_to(path).as_posix()) and inner.is_file():
-                entry = Entry(name, inner.stat().st_size, partial(_open, inner), True, nested="/" in name)
-                entries.setdefault(inner.absolute(), entry)
-    if len({entry.name for entry in entries.values()}) < len(entries):
-        for path, entry in entries.items():
-            entries[path] = entry._replace(name=f"{path.parents[entry.name.count('/')].name}/{entry.name}")
-    # A name in another encoding than the system's reaches Python as halves of characters.
-    return _Reader(skip_bad, meanings).read(each._replace(name=storable(each.name)) for each in entries.values())
+    return _Reader(skip_bad, meanings).read(entries_at(paths))
 
 
 def read_batch(sources: Iterable[Source], skip_bad: bool = False, meanings: ColumnMeanings | None = None) -> Batch:
@@ -117,7 +102,7 @@ class _Reader:
                     self.batch.skipped.append(f"{entry.name}: not a table or a file of articles.")
                 return
             if not entry.depth:
-                _check_size(entry, entry.size)
+                check_size(entry, entry.size)
             try:
                 with entry.open() as file:
                     self._dispatch(entry, file)
@@ -146,20 +131,20 @@ class _Reader:
         elif entry.suffix in PAGE_SUFFIXES and not text.lstrip().startswith("<"):
             raise UnknownKind(f"{entry.name}, line 1: this does not start as a web page does. Save it as HTML.")
         elif text.lstrip().startswith("<") and _is_page(entry, opening):
-            self._take_page(entry, _whole(entry, file).content)
+            self._take_page(entry, whole(entry, file).content)
         elif text.lstrip().startswith("<") and (entry.suffix not in TABLE_SUFFIXES or "<?xml" in text):
             self._keep(entry.name, _xml_records(entry.name, file, self.wanted))
         elif entry.suffix not in (".csv", ".tsv") and (read := tagged.reader_for(text)):
-            self._keep(entry.name, read(entry.name, decode(_whole(entry, file))[0]))
-        elif label_studio.may_be_export(text) and not _is_supplement(entry):
-            self.projects.append((entry.name, label_studio.parse(entry.name, decode(_whole(entry, file))[0])))
+            self._keep(entry.name, read(entry.name, decode(whole(entry, file))[0]))
+        elif label_studio.may_be_export(text) and not is_supplement(entry):
+            self.projects.append((entry.name, label_studio.parse(entry.name, decode(whole(entry, file))[0])))
         elif entry.suffix in (".xml", ".nxml", ".nbib", ".ris", ".meca", ".zip"):
             raise BadInput(f"{entry.name}, line 1: this does not start as a {entry.suffix} file does.")
         else:
-            _check_size(entry, entry.size)
-            if entry.size > large_tables.LARGE_BYTES and not _is_supplement(entry):
+            check_size(entry, entry.size)
+            if entry.size > large_tables.LARGE_BYTES and not is_supplement(entry):
                 large_tables.check_cells(entry.name, file, self.meanings)
-            self._take_tables(entry, _whole(entry, file))
+            self._take_tables(entry, whole(entry, file))
 
     def _take_archive(self, entry: Entry, members: Iterator[Entry]) -> None:
         files, tables, bad = len(self.article_files), len(self.tables), len(self.bad) + len(self.projects)
@@ -208,7 +193,7 @@ class _Reader:
                     layout = recognise(table)
                     check_header(table, HEADINGS)
                 except BadInput as error:
-                    is_own = not isinstance(error, UnknownKind) and not _is_supplement(entry)
+                    is_own = not isinstance(error, UnknownKind) and not is_supplement(entry)
                     (self.problems.found if is_own else unknown).extend(error.problems)
                     known |= is_own
                     continue
@@ -248,12 +233,7 @@ def _tables_in(entry: Entry, source: Source, meanings: ColumnMeanings, problems:
             source, meanings.among({**QUESTION_HEADINGS, **exports.EXPORT_HEADINGS, **HEADINGS}), problems
         )
     except BadInput as error:
-        raise (UnknownKind(*error.problems) if _is_supplement(entry) else error) from None
-
-
-def _is_supplement(entry: Entry) -> bool:
-    """A table below the top of a folder or archive may be any article's data, so its faults stop nothing."""
-    return entry.nested or (entry.depth > 0 and entry.name.count("/") > 1)
+        raise (UnknownKind(*error.problems) if is_supplement(entry) else error) from None
 
 
 def _is_page(entry: Entry, opening: bytes) -> bool:
@@ -264,10 +244,6 @@ def _is_page(entry: Entry, opening: bytes) -> bool:
 
     # A page's opening may be all comments and scripts.
     return is_html(opening) or (entry.suffix in PAGE_SUFFIXES and b"<front" not in opening)
-
-
-def _open(path: Path) -> IO[bytes]:
-    return path.open("rb")
 
 
 def _xml_records(name: str, file: IO[bytes], wanted: set[str]) -> Iterator[Record]:
@@ -291,22 +267,6 @@ def _read_again(entries: list[Entry], wanted: set[str]) -> Iterator[Record]:
             reader._take(entry)
     records = reader.batch.records
     return (record for offset, _ in records.index if (record := records.read(offset)).where in wanted)
-
-
-def _whole(entry: Entry, file: IO[bytes]) -> Source:
-    _check_size(entry, entry.size)
-    # A packed file's size is only an estimate, and one read of it would be held twice.
-    buffer = io.BytesIO()
-    while buffer.tell() <= limits.UPLOAD_BYTES and buffer.write(file.read(10**6)):
-        pass
-    content = buffer.getvalue()
-    _check_size(entry, len(content))
-    return Source(entry.name, content)
-
-
-def _check_size(entry: Entry, size: int) -> None:
-    if size > limits.UPLOAD_BYTES:
-        raise BadInput(f"{entry.name}: it is larger than the limit of 500 MB.")
 
 
 def _by_kind(files: list[TableSummary]) -> list[TableSummary]:

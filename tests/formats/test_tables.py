@@ -184,7 +184,7 @@ def test_a_file_past_the_limit_is_not_read(tmp_path):
 def test_a_large_table_is_refused_before_it_is_held(monkeypatch, encoding, lines, message):
     monkeypatch.setattr(large_tables, "LARGE_BYTES", 0)
     assert ties(delimited([["Round 2"], HEADER, *ROWS], ";", encoding)) == CLEAN
-    monkeypatch.setattr(study_files, "_whole", lambda *_: pytest.fail("The table was held."))
+    monkeypatch.setattr(study_files, "whole", lambda *_: pytest.fail("The table was held."))
     rows = [["Round 2"], ["article_id", "Statement"], ["A1", "Río"], ["A2", "Zeta Río.\n" * lines]]
     with pytest.raises(BadInput, match=message):
         read(delimited(rows, ";", encoding))
