@@ -80,8 +80,9 @@ def test_a_later_recluster_looks_up_only_new_names_and_finds_the_same(study, tmp
 
 
 def test_a_name_that_seems_joint_takes_neither_partners_id(db, tmp_path):
-    joint = f"{ZORVANE}/Pellucarn"
-    load_names(tmp_path, USES | {"Zorvane": 5, joint: 1})
+    # Only the study's other names show that Pellucarn is an organisation.
+    joint = f"Pellucarn and {ZORVANE}"
+    load_names(tmp_path, USES | {"Zorvane": 5, "Pellucarn Inc": 1, joint: 1})
     load_registry(tmp_path)
     placed = Placement.objects.get(run=Study.get().grouping, name=name(joint))
     assert placed.suspected_mark == "joint" and placed.records[0][1] >= SURE_TO_LINK
