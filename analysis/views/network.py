@@ -3,52 +3,23 @@ from typing import Any
 
 import numpy as np
 from django.http import Http404, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.urls import path, reverse
 
-from analysis.queries.evidence import decisions_behind, name_routes, sources, tie_rows
 from analysis.queries.neighbourhood import leading_part, neighbourhood
-from analysis.queries.network import Network, Subject, only_investigators, subjects
+from analysis.queries.network import Network
 from analysis.queries.network_export import graph_of
-from analysis.queries.selection import UNNAMED, Selection
-from analysis.queries.ties import STUDY, publication
-from analysis.stats.counting import distinct
+from analysis.queries.selection import UNNAMED
+from analysis.queries.ties import publication
 from analysis.views.drawing import lay_out, subject_url
+from analysis.views.evidence import ARTICLES_A_PAGE, edge_url, identifier_in, lines_of, living_cluster
 from analysis.views.filters import explaining_refusals, filter_context, note_for_download, query_of, select
 from curation.formats.graphs import without_forbidden
-from curation.models import Article, Author, Cluster, Role
+from curation.models import Role
 from curation.queries.exports import EXPORTS
-from curation.queries.persons import Persons
-from curation.queries.visible import visible_names
 from curation.views.access import SignedInRequest, needs
 from curation.views.exports import file_name, send_sheet
 from curation.views.parameters import number, page_of, text
-
-ARTICLES_A_PAGE = 20
-
-
-def _cluster(pk: int) -> Cluster:
-    """A merged id stands for the organisation that now holds its most used name."""
-    cluster = get_object_or_404(Cluster, pk=pk)
-    return cluster if cluster.live else get_object_or_404(Cluster, names__id=cluster.anchor_id)
-
-
-def _lines_of(identifier: str) -> list[Author]:
-    lines = Persons().lines(identifier).select_related("article")
-    if not (found := list(lines.order_by("id"))):
-        raise Http404
-    return found
-
-
-def _identifier(request: SignedInRequest, parameter: str) -> str:
-    # Not `text`, which would cut a long identifier short.
-    given = request.GET.get(parameter, "").replace("\0", "")
-    return given and Persons().of(given)
-
-
-def _edge_url(selection: Selection, subject: Subject, cluster: int) -> str:
-    end = {"study": subject.article} if subject.article else {"author": subject.identifier}
-    return reverse("edge") + query_of(selection, organisation=cluster, **end)
 
 
 class Part:
@@ -57,14 +28,14 @@ class Part:
     def __init__(self, request: SignedInRequest, cluster_id: int = 0, identifier: str = "") -> None:
         self.request, self.words = request, text(request, "q")
         cluster_id = cluster_id or number(request.GET.get("organisation"))
-        self.identifier = identifier or _identifier(request, "author")
-        self.lines = _lines_of(self.identifier) if self.identifier else []
+        self.identifier = identifier or identifier_in(request, "author")
+        self.lines = lines_of(self.identifier) if self.identifier else []
         self.selected = select(request)
-        self.cluster = self.selected.standing_for(_cluster(cluster_id)) if cluster_id else None
+        self.cluster = self.selected.standing_for(living_cluster(cluster_id)) if cluster_id else None
         self.network = Network(self.selected)
         self.cluster_id = self.cluster.pk if self.cluster else 0
         self.positions = self.network.matching(self.cluster_id, self.identifier, self.words)
-        self.edge_url = partial(_edge_url, self.selected.selection)
+        self.edge_url = partial(edge_url, self.selected.selection)
 
     @cached_property
     def query(self) -> str:
@@ -147,7 +118,7 @@ def organisation_neighbourhood(request: SignedInRequest, pk: int) -> HttpRespons
 @needs(Role.CODER)
 @explaining_refusals
 def author(request: SignedInRequest) -> HttpResponse:
-    if not (identifier := _identifier(request, "id")):
+    if not (identifier := identifier_in(request, "id")):
         raise Http404
     part = Part(request, identifier=identifier)
     ties = part.selected.ties
@@ -174,75 +145,10 @@ def author(request: SignedInRequest) -> HttpResponse:
     return render(request, "network/author.html", part.context() | part.table() | context)
 
 
-@needs(Role.CODER)
-@explaining_refusals
-def edge(request: SignedInRequest) -> HttpResponse:
-    cluster = _cluster(number(request.GET.get("organisation")))
-    if identifier := _identifier(request, "author"):
-        lines = _lines_of(identifier)
-        subject, articles = Subject(str(lines[0]), identifier), [line.article_id for line in lines]
-        if only := number(request.GET.get("article")):
-            articles = [article for article in articles if article == only]
-    else:
-        articles = [get_object_or_404(Article, pk=number(request.GET.get("study"))).pk]
-    selected = select(request, articles)
-    ties, cluster = selected.ties, selected.standing_for(cluster)
-    if identifier:
-        own = np.isin(ties.author, [place for place, each in enumerate(ties.identifiers) if each == identifier])
-    else:
-        own, [subject] = ties.author == STUDY, subjects(ties, [-articles[0]]).values()
-    ties = ties.where(own & (ties.cluster == cluster.pk))
-    page = page_of(request, distinct(ties.article).tolist(), ARTICLES_A_PAGE)
-    context = {
-        "cluster": cluster,
-        "subject": subject,
-        "subject_url": subject_url(subject),
-        "tie_count": len(ties),
-        "page": page,
-        "sources": sources(selected, ties.where(np.isin(ties.article, list(page)))),
-        "names": name_routes(ties, cluster),
-        "decisions": page_of(request, decisions_behind(ties), 15, "history"),
-        "unfiltered": _edge_url(Selection(roll_up=selected.selection.roll_up), subject, cluster.pk),
-    }
-    return render(request, "network/edge.html", filter_context(selected) | context)
-
-
-@needs(Role.CODER)
-@explaining_refusals
-def tie_list(request: SignedInRequest) -> HttpResponse:
-    """The rows behind any figure."""
-    cluster = _cluster(pk) if (pk := number(request.GET.get("organisation"))) else None
-    name = get_object_or_404(visible_names(), pk=pk) if (pk := number(request.GET.get("name"))) else None
-    selected = select(request)
-    ties = selected.ties
-    if cluster:
-        cluster = selected.standing_for(cluster)
-        ties = ties.where(ties.cluster == cluster.pk)
-    if name:
-        ties = ties.where(ties.name == name.pk)
-    page = page_of(request, range(len(ties)))
-    rows = tie_rows(selected, ties.where(np.array(page.object_list, np.int64)))
-    context = {
-        "cluster": cluster,
-        "name": name,
-        "page": page,
-        "rows": [
-            (row, subject_url(row.subject), _edge_url(selected.selection, row.subject, row.cluster)) for row in rows
-        ],
-        "tie_count": len(distinct(ties.tie)),
-        "article_count": len(distinct(ties.article)),
-        "author_count": len(distinct(ties.author[ties.of_authors])),
-        "investigator_count": len(only_investigators(ties)),
-    }
-    return render(request, "network/ties.html", filter_context(selected) | context)
-
-
 routes = [
     path("network/", network, name="network"),
     path("network/drawing.svg", drawing, name="network_drawing"),
     path("network/download.<slug:extension>", download, name="network_download"),
     path("network/organisations/<int:pk>/", organisation_neighbourhood, name="neighbourhood"),
-    path("network/edge/", edge, name="edge"),
-    path("network/ties/", tie_list, name="ties"),
     path("author/", author, name="author"),
 ]

@@ -1,6 +1,6 @@
 // The zones of one article beside the names that they give. Changes are kept in the browser until they are saved.
 import { current, items, moveTo } from "./cursor.js";
-import { element, on, one, toast } from "./dom.js";
+import { counted, element, on, one, toast } from "./dom.js";
 import { send } from "./outbox.js";
 import { advance } from "./screen.js";
 
@@ -14,7 +14,6 @@ const roll = () => one("#roll");
 const lines = () => roll().value.split("\n").map((line) => line.trim()).filter(Boolean);
 const nameIn = (line) => line.split(/[|\t]/)[0].trim();
 const wordsOf = (text) => [...text.matchAll(/[\p{L}\p{M}]+/gu)];
-const counted = (count, noun) => `${count.toLocaleString("en-GB")} ${noun}${count === 1 ? "" : "s"}`;
 const draftKey = () => `investigators:${document.body.dataset.user}:${data.article}`;
 const indexOf = (item) => Number(item?.dataset.item ?? -1);
 

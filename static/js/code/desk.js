@@ -1,24 +1,23 @@
 // The Code screen. Everything is a draft until it is submitted, and every named control of #details is part of it.
 import { current, items, moveTo } from "../cursor.js";
-import { all, element, on, one, toast } from "../dom.js";
+import { all, counted, element, on, one, toast } from "../dom.js";
 import { send } from "../outbox.js";
 import { advance } from "../screen.js";
 import { Article } from "./article.js";
 import { answersOf, details, detailsOf, isVague, ONE_OR_MORE, unanswered, withDefaults } from "./details.js";
 import { Draft } from "./draft.js";
-import { attach, choose, completeAll, emptyEntry, focus, isStarted, missingPart, openMenu, paintEntry } from "./entry.js";
-import { mark, reveal, selected, tidied } from "./marks.js";
-import { authorOption } from "./options.js";
+import { attach, completeAll, emptyEntry, focus, isStarted, missingPart, openMenu, paintEntry } from "./entry.js";
+import { mark, reveal } from "./marks.js";
 import { answers, attachQuestions, chosenIn, excludes, isComplete, paintQuestions } from "./questions.js";
 import { expand, forServer, fromServer, gather, keyOf, newId, sizeOf, STUDY, subjectsOf } from "./relations.js";
 import { paintRows } from "./rows.js";
+import { attachSelection } from "./selection.js";
 
 // A longer gap between two gestures is a break, and does not count as time at work.
 const LONGEST_THOUGHT = 120_000;
 const LAST = `last-coded:${document.body.dataset.user}`;
 let data, article, draft, suggested, lastGesture, painted;
 
-const counted = (count, noun) => `${count.toLocaleString("en-GB")} ${noun}${count === 1 ? "" : "s"}`;
 const respell = (each) => ({ ...each, text: new Map(draft.state.respelt).get(each.text) ?? each.text });
 const waiting = () => suggested.filter(({ id }) => !draft.state.answered.includes(id)).map((group) => ({ ...group, organisations: group.organisations.map(respell) }));
 const groupOf = (row) => [...draft.state.groups, ...waiting()].find((group) => group.id === row?.dataset.item);
@@ -210,51 +209,6 @@ on("input", "#details", (form) => {
 });
 on("submit", "#skip", (_, { target, submitter }) => leave("skip", { reason: submitter?.value || target.elements.reason.value }));
 
-// A drag may end outside the statement.
-on("mousedown", "#statement", (_, event) => event.button || addEventListener("mouseup", () => setTimeout(takeSelection), { once: true }));
-on("touchend", "#statement", () => setTimeout(takeSelection));
-
-function takeSelection() {
-  const raw = one("#desk") && selected(article.text);
-  if (!raw) return;
-  const span = raw[0] === raw[1] ? null : tidied(article.text, raw);
-  const [start, end] = span ?? raw;
-  const mention = article.mentions.find((each) => each.span[0] <= start && end <= each.span[1]);
-  // Selected, a surname is an organisation like any other text.
-  if (mention && !span) {
-    if (mention.ids.length > 1) return focus("who"), openMenu("who", mention.ids.map((id) => authorOption(article, id)));
-    choose("who", mention.ids[0]);
-    focus("how");
-    if (!draft.state.entry.how.length) openMenu("how");
-  } else if (span) {
-    if (end - start > data.longest_name) return toast(`A name can have at most ${counted(data.longest_name, "character")}.`);
-    const text = article.text.slice(start, end).replace(/\s+/g, " ");
-    if (!isStarted() && correctsSuggestion(text, span)) return;
-    // Selecting again over a name corrects it.
-    const { entry } = draft.state;
-    entry.organisations = entry.organisations.filter((each) => !each.span || each.span[1] <= start || each.span[0] >= end);
-    choose("organisations", { text, span });
-    focus(missingPart() ?? "organisations");
-  }
-}
-
-// Selecting more or less of a suggested name corrects it in every suggestion.
-function correctsSuggestion(text, [start, end]) {
-  const touched = expand(waiting(), article).filter((relation) => spanOf(relation)?.[0] < end && start < spanOf(relation)[1]);
-  const [was, ...others] = new Set(touched.map((relation) => relation.text));
-  const takesInOthers = was && text.split(/[,;]/).length > was.split(/[,;]/).length;
-  if (!was || was === text || others.length || takesInOthers) return false;
-  draft.remember();
-  const { state } = draft;
-  state.respelt = [...state.respelt.map(([first, now]) => [first, now === was ? text : now]), [was, text]];
-  for (const relation of touched) state.spans[keyOf({ ...relation, text })] = [start, end];
-  getSelection().removeAllRanges();
-  changed();
-  moveTo(items()[0]);
-  toast(`The suggested “${was}” is now “${text}”. Press u to undo.`);
-  return true;
-}
-
 // These two come before the listeners that every screen shares.
 addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || !one("#desk") || one("dialog[open]")) return;
@@ -299,9 +253,10 @@ function open() {
   const fresh = { groups, answered: [], respelt: [], spans, entry: emptyEntry(), fields: data.fields, answers: chosenIn(data, groups), seconds: 0 };
   draft = new Draft(data, fresh, (replaced) => replaced === draft && paint());
   [article, lastGesture] = [null, performance.now()];
-  const desk = { data, draft, get article() { return article; }, get state() { return draft.state; }, changed, add };
+  const desk = { data, draft, get article() { return article; }, get state() { return draft.state; }, changed, add, waiting, spanOf };
   attach(desk);
   attachQuestions(desk);
+  attachSelection(desk);
   one("#details").hidden = !draft.state.fields.note;
   paint();
   moveTo(items()[0]);
