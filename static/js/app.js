@@ -1,6 +1,8 @@
 import "./keys.js";
 import "./dropdowns.js";
+import "./choosing.js";
 import "./copy.js";
+import "./scrolling.js";
 import "./undo.js";
 import "./mark.js";
 import "./network.js";

@@ -10,6 +10,22 @@ SERIOUS = """async ([selector, options]) => {
         .filter(({ impact }) => ["serious", "critical"].includes(impact))
         .map(({ id, nodes }) => `${id} in ${nodes.length}, such as ${nodes[0].html.slice(0, 160)}`);
 }"""
+# The "region" rule is slow and never serious, and only colours differ between the schemes.
+SCHEMES = {
+    "light": {"rules": {"region": {"enabled": False}}},
+    "dark": {"runOnly": ["color-contrast", "link-in-text-block"]},
+}
+# axe-core's time goes with the number of elements, and two rows of each shape show what the rest would.
+DROP_REPEATS = """() => {
+    const shapeOf = (row) => [row, ...row.querySelectorAll("*")].map((each) => each.tagName + each.classList).join();
+    for (const list of document.querySelectorAll("main :is(tbody, ul, select, svg g)")) {
+        const seen = {};
+        for (const row of [...list.children]) {
+            const shape = shapeOf(row);
+            if ((seen[shape] = (seen[shape] ?? 0) + 1) > 2) row.remove();
+        }
+    }
+}"""
 # A dialog that a script fills is inspected where a test opens it.
 FILLED_DIALOGS = "main dialog:not(:empty)"
 
@@ -34,6 +50,7 @@ class Inspection:
         self.page.evaluate(
             "document.querySelectorAll('main details:not(.dropdown)').forEach((each) => (each.open = true))"
         )
+        self.page.evaluate("new Promise(requestAnimationFrame)")
         self.look()
         for dialog in self.page.locator(FILLED_DIALOGS).all():
             dialog.evaluate("(dialog) => dialog.showModal()")
@@ -43,8 +60,8 @@ class Inspection:
     def look(self, selector=None):
         if excess := self.page.evaluate("document.documentElement.scrollWidth - document.documentElement.clientWidth"):
             self._note(f"scrolls sideways by {excess} px")
-        # Only colours differ between the schemes.
-        for scheme, options in [("light", {}), ("dark", {"runOnly": ["color-contrast", "link-in-text-block"]})]:
+        self.page.evaluate(DROP_REPEATS)
+        for scheme, options in SCHEMES.items():
             self.page.emulate_media(color_scheme=scheme)
             for violation in self.page.evaluate(SERIOUS, [selector, options]):
                 self._note(f"{scheme}: {violation}")

@@ -12,7 +12,7 @@ from curation.views.navigation import MENUS
 from tests.browser.inspection import LAPTOP, TABLET, Inspection
 from tests.curation.demo_work import fill_other_pages
 from tests.curation.desk import client_of
-from tests.curation.walk import Walk, restart_ids, spare_work
+from tests.curation.walk import Walk, restart_ids
 
 
 @pytest.fixture
@@ -20,15 +20,13 @@ def inspection(page, live_server):
     return Inspection(page, live_server.url)
 
 
-def test_every_page_of_the_demo(inspection, sign_in, admin, tmp_path, run_jobs, monkeypatch):
+def test_every_page_of_the_demo(inspection, sign_in, admin, tmp_path, run_jobs):
     restart_ids()
     Demo(stdout=StringIO()).build()
     fill_other_pages(tmp_path, admin, run_jobs)
     ambiguous = Name.objects.filter(mark="ambiguous").earliest("id")
-    with monkeypatch.context() as briefly:
-        spare_work(briefly)
-        starts = ["/search/?q=zel", f"/names/{ambiguous.pk}/meanings/"]
-        pages = Walk(client_of(admin)).run([1], [], starts).pages
+    starts = ["/search/?q=zel", f"/names/{ambiguous.pk}/meanings/"]
+    pages = Walk(client_of(admin), pages_only=True).run([1], [], starts).pages
     assert len(pages) > sum(map(len, MENUS.values()))
 
     page = sign_in(admin)
@@ -48,7 +46,7 @@ def test_every_page_of_the_demo(inspection, sign_in, admin, tmp_path, run_jobs, 
     for size, whole in [(LAPTOP, ".top"), (TABLET, ".top nav")]:
         page.set_viewport_size(size)
         assert page.locator(whole).bounding_box()["height"] < 50, size
-    assert inspection.faults == []
+    assert not inspection.faults, "\n".join(inspection.faults)
 
 
 def test_an_empty_study_signing_in_and_refusals(inspection, sign_in, admin, coder):
@@ -69,7 +67,7 @@ def test_an_empty_study_signing_in_and_refusals(inspection, sign_in, admin, code
     inspection.visit("/")
     for address in page.eval_on_selector_all(".top nav a", "(links) => links.map((link) => link.pathname)"):
         inspection.visit(address)
-    assert inspection.faults == []
+    assert not inspection.faults, "\n".join(inspection.faults)
 
 
 def test_a_faulty_screen_is_noticed(inspection):

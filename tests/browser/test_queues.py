@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from curation.models import Decision, Dyad
+from tests.browser.inspection import Inspection
 from tests.curation.loading import export
 from tests.curation.study import cluster, load_codings, members, name, recluster, status
 
@@ -191,6 +192,7 @@ def test_an_expired_sign_in_keeps_the_adjudication(work, sign_in, admin):
 
 
 def test_a_contradiction_asks_first(work, live_server):
+    inspection = Inspection(work, live_server.url)
     visit(work, "c", "Clusters")
     press(work, "a")
     saved(work, "Accepted")
@@ -199,6 +201,8 @@ def test_a_contradiction_asks_first(work, live_server):
         press(work, "x")
         expect(work.locator("#question")).to_contain_text("Accepted “Zorvane”")
         expect(work.locator("#question")).to_be_visible()
+        inspection.look("#question")
+        assert [fault for fault in inspection.faults if "409" not in fault] == []
         press(work, answer)
         expect(work.locator("main[aria-busy=true]")).to_have_count(0)
         assert len(members("Zorvane")) == size
@@ -235,3 +239,16 @@ def test_going_back_does_not_ask_an_answered_dyad_again(work):
     visit(work, "h", "History")
     work.go_back()
     expect(work.locator(".dyad:not(:has([aria-pressed=true]))")).to_have_count(2, timeout=2000)
+
+
+def test_late_search_results_leave_the_focus_on_the_choice(work):
+    visit(work, "c", "Clusters")
+    press(work, "m")
+    work.keyboard.type("quill")
+    choice = work.locator("#merge .options button").first
+    expect(choice).to_contain_text("Quillotex")
+    press(work, "ArrowDown")
+    replaced = choice.element_handle()
+    work.locator("#merge [name=q]").dispatch_event("input")
+    replaced.wait_for_element_state("hidden")
+    expect(choice).to_be_focused()

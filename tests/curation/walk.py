@@ -59,8 +59,9 @@ def restart_ids():
 
 
 class Walk:
-    def __init__(self, client):
+    def __init__(self, client, pages_only=False):
         self.client = client
+        self.pages_only = pages_only
         self.answers = {}
         # The routes that gave their real answer: a page or file, or the outcome of a form.
         self.reached = set()
@@ -83,13 +84,15 @@ class Walk:
         return self
 
     def _visit(self, address):
+        if self.pages_only and "." in urlsplit(address).path:
+            return []
         response = self.client.get(address)
         expected = (200, 204)
         if response.status_code == 302:
             # Some answer only a script.
             for_script = self.client.get(address, headers={"HX-Request": "true"})
             response = for_script if for_script.status_code == 200 else response
-        if response.status_code == 405:
+        if response.status_code == 405 and not self.pages_only:
             # An empty form is enough to see what a write answers. What it changed is taken back.
             with transaction.atomic():
                 response, expected = self.client.post(address), (200, 204, 302, 400)
