@@ -192,7 +192,6 @@ def test_an_expired_sign_in_keeps_the_adjudication(work, sign_in, admin):
 
 
 def test_a_contradiction_asks_first(work, live_server):
-    inspection = Inspection(work, live_server.url)
     visit(work, "c", "Clusters")
     press(work, "a")
     saved(work, "Accepted")
@@ -201,11 +200,21 @@ def test_a_contradiction_asks_first(work, live_server):
         press(work, "x")
         expect(work.locator("#question")).to_contain_text("Accepted “Zorvane”")
         expect(work.locator("#question")).to_be_visible()
-        inspection.look("#question")
-        assert [fault for fault in inspection.faults if "409" not in fault] == []
         press(work, answer)
         expect(work.locator("main[aria-busy=true]")).to_have_count(0)
         assert len(members("Zorvane")) == size
+
+
+def test_the_question_of_a_contradiction_is_accessible(work, live_server):
+    inspection = Inspection(work, live_server.url)
+    visit(work, "c", "Clusters")
+    press(work, "a")
+    saved(work, "Accepted")
+    work.goto(f"{live_server.url}/clusters/?name={name('Zorvane').pk}")
+    press(work, "x")
+    expect(work.locator("#question")).to_be_visible()
+    inspection.look("#question")
+    assert [fault for fault in inspection.faults if "status of 409" not in fault] == []
 
 
 def test_type_mark_and_cut_by_key_and_undo_by_mouse(work):

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.test_queues import press, saved, visit
@@ -14,7 +16,7 @@ def test_the_registry_queue_by_keyboard(tmp_path, sign_in, curator, live_server)
     visit(page, "y", "Registry")
     press(page, "y n s")
     page.keyboard.type("quillo")
-    expect(page.locator("#registry-search .options button")).to_contain_text("Quillotex")
+    expect(page.locator("#registry-search .options button")).to_have_text([re.compile("Quillotex")])
     press(page, "ArrowDown Enter")
     saved(page, "Linked “Pellucarn” to Quillotex Devices")
     press(page, "f")
