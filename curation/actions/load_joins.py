@@ -16,7 +16,7 @@ class JoinsPlan:
         self.notes: list[str] = []
         self._new: dict[str, list[tuple[str, str]]] = defaultdict(list)
         self.counts = {"new": 0, "here already": 0}
-        if not batch.joins and not roster.same:
+        if not batch.joins and not roster.authors.same:
             return
         persons = Persons()
         given = [(record.place.origin, record.same_as, self._identifier(record)) for record in batch.joins]
@@ -29,7 +29,7 @@ class JoinsPlan:
         # A local identifier that nothing refers to can simply go.
         referred = {*HIndex.objects.filter(author__startswith=LOCAL).values_list("author", flat=True)}
         referred |= {author for author, _ in batch.h_indices} | {each for row in given for each in row[1:]}
-        for new, old in dict.fromkeys(roster.same):
+        for new, old in dict.fromkeys(roster.authors.same):
             matters = not old.startswith(LOCAL) or old in referred or len(persons.identifiers(old)) > 1
             if matters and persons.of(new) != persons.of(old):
                 self.counts["new"] += 1
@@ -43,7 +43,7 @@ class JoinsPlan:
     def _identifier(self, record: JoinRecord) -> str:
         if record.identifier or (article := self._roster.article(record.article, record.place)) is None:
             return record.identifier
-        if len(found := self._roster.named(article, record.name)) != 1:
+        if len(found := self._roster.authors.named(article, record.name)) != 1:
             message = (
                 f"article {quoted(record.article)} has {counted(len(found), 'author')} called {quoted(record.name)}."
             )

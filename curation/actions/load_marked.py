@@ -45,7 +45,7 @@ class MarkedTies:
         if marked.authors:
             self._bylines.add(article)
             for name in () if _byline(article) else marked.authors:
-                self._roster.add_by_name(article, name, place)
+                self._roster.authors.add_by_name(article, name, place)
 
     def _authors(self, article: PlannedArticle, written: str, place: Place) -> list[PlannedAuthor]:
         name, listed = _TITLE.sub("", written), _byline(article)
@@ -55,7 +55,7 @@ class MarkedTies:
         )
         if complete and fold(written) in _EVERYONE:
             return listed
-        found = self._roster.named(article, written) or self._roster.named(article, name)
+        found = self._roster.authors.named(article, written) or self._roster.authors.named(article, name)
         if not found and complete:
             if article not in self._lists:
                 self._lists[article] = AuthorList([author.name for author in listed])
@@ -66,7 +66,7 @@ class MarkedTies:
         if len(found) == 1:
             return found
         if not found and not complete:
-            return [self._roster.add_by_name(article, name, place)]
+            return [self._roster.authors.add_by_name(article, name, place)]
         about = f"{quoted(written)} in article {quoted(article.identifier)}"
         if found:
             message = f"{about} could be {' or '.join(quoted(author.name) for author in found[:3])}."

@@ -102,7 +102,7 @@ class Plan:
     def _ties(self, article: PlannedArticle, record: CodingRecord) -> list[PlannedTie]:
         ties: dict[tuple[object, ...], PlannedTie] = {}
         for tie in self._marked.ties(article, record, record.marked) if record.marked else record.ties:
-            author = self._roster.author(article, tie, record.place.origin)
+            author = self._roster.authors.subject(article, tie, record.place.origin)
             relationship = self.types.relationships[tie.relationship]
             type_ = self.types.organisations[tie.organisation_type].pk if tie.organisation_type else None
             if (name := self._names.get(tie.organisation)) is None:

@@ -81,3 +81,14 @@ def stored_articles(identifiers: Collection[str]) -> dict[str, PlannedArticle]:
             for article in work.filter(article_id__among=by_id).values_list("article_id", flat=True):
                 by_id[article].in_use = True
     return found
+
+
+def update_fields(stored: Fields, given: Fields) -> bool:
+    """Add the fields, under the stored spelling of a name that differs only in case. True if any changed."""
+    if not given:
+        return False
+    spelt = {name.casefold(): name for name in stored}
+    given = {spelt.get(name.casefold(), name): value for name, value in given.items()}
+    changes = {name: value for name, value in given.items() if stored.get(name, "").split() != value.split()}
+    stored |= changes
+    return bool(changes)

@@ -10,7 +10,7 @@ from curation.actions.check_answers import checked_answers
 from curation.actions.doubts import refresh_doubts
 from curation.actions.entries import Entry, check_entries
 from curation.actions.keep_linked import carry_over_dyads
-from curation.actions.load_articles import name_key
+from curation.actions.load_authors import name_key
 from curation.actions.load_codings import PlannedTie, digest
 from curation.actions.load_planned import PlannedAuthor
 from curation.actions.recount import Tally, name_ids, shift_counts, tally_articles

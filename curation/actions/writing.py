@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any
@@ -100,11 +100,15 @@ def refresh_statistics(*changed: type[models.Model]) -> None:
 
 def _for_database(fields: Sequence[models.Field], rows: Iterable[Sequence[Any]]) -> Iterator[Sequence[Any]]:
     converters = {models.JSONField: _json, models.DateTimeField: connection.ops.adapt_datetimefield_value}
-    special: list[Any] = [(i, converters[type(f)]) for i, f in enumerate(fields) if type(f) in converters]
+    return converted(rows, {index: converters[type(f)] for index, f in enumerate(fields) if type(f) in converters})
+
+
+def converted(rows: Iterable[Sequence[Any]], by_column: Mapping[int, Any]) -> Iterator[Sequence[Any]]:
+    """Each row with these columns passed through their functions. None stays None."""
     for row in rows:
-        if special:
+        if by_column:
             row = list(row)
-            for index, convert in special:
+            for index, convert in by_column.items():
                 row[index] = None if row[index] is None else convert(row[index])
         yield row
 

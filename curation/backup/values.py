@@ -9,6 +9,7 @@ from typing import Any
 from django.db import connection, models
 from django.db.models.functions import Cast
 
+from curation.actions.writing import converted
 from curation.formats.characters import storable
 
 Converters = Mapping[str, Callable[[Any], Any]]
@@ -46,10 +47,4 @@ def _converted(
     model: type[models.Model], rows: Iterable[Sequence[Any]], by_type: Converters
 ) -> Iterator[Sequence[Any]]:
     types = [field.get_internal_type() for field in model._meta.concrete_fields]
-    special = [(index, by_type[each]) for index, each in enumerate(types) if each in by_type]
-    for row in rows:
-        if special:
-            row = list(row)
-            for index, convert in special:
-                row[index] = None if row[index] is None else convert(row[index])
-        yield row
+    return converted(rows, {index: by_type[each] for index, each in enumerate(types) if each in by_type})
