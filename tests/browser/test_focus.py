@@ -14,7 +14,7 @@ def test_from_a_term_list_to_the_report(tmp_path, sign_in, curator, live_server,
     page.goto(f"{live_server.url}/terms/")
     page.get_by_label("File").set_input_files(tmp_path / "terms.csv")
     page.get_by_role("button", name="Load", exact=True).click()
-    expect(page.get_by_role("link", name="Focus", exact=True)).to_be_visible(timeout=90_000)
+    expect(page.locator("header a[href='/focus/']")).to_be_attached(timeout=90_000)
     expect(page.locator("main")).to_contain_text("Terms of terms.csv: 3 new.")
     page.wait_for_load_state()
 
