@@ -166,7 +166,7 @@ def main() -> None:
             parser.error(f"{study} holds no study. `python -m benchmarks.tenfold` builds them.")
     figures = [time_study(study, options) for study in options.studies]
     if len(figures) > 1:
-        report_growth(*figures[-2:], _articles(options.studies[-1]) / _articles(options.studies[-2]))
+        report_growth(figures[-2], figures[-1], _articles(options.studies[-1]) / _articles(options.studies[-2]))
 
 
 if __name__ == "__main__":

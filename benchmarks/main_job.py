@@ -54,7 +54,7 @@ def work_the_doubts(visitor: Visitor, timings: Timings, rounds: int = ROUNDS) ->
     claims = Claim.objects.filter(user=visitor.user)
     visitor.get("/doubts/")
     for turn in range(rounds):
-        a, b = claims.get(queue="doubts").item.split("-")
+        a, b = map(int, claims.get(queue="doubts").item.split("-"))
         doubt = Doubt.objects.filter(name=a, other_name=b)[0]
         action, other = "doubted-merge" if doubt.other else "doubted-member", doubt.other or doubt.cluster
         pair = {"a": doubt.cluster.anchor_id if doubt.other else doubt.name_id, "b": other.anchor_id}
