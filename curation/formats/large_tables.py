@@ -7,10 +7,11 @@ from copy import deepcopy
 from itertools import islice
 from typing import IO
 
+import ftfy
+
 from curation.formats import limits, workbooks
 from curation.formats.articles import exports
 from curation.formats.column_meanings import ColumnMeanings
-from curation.formats.encodings import guess_text
 from curation.formats.layouts import HEADINGS, recognise
 from curation.formats.problems import BadInput, Place, TooManyProblems, UnknownKind
 from curation.formats.tables import HEADER_WITHIN_CHARACTERS, TOO_LONG, Table, find_separator
@@ -31,7 +32,7 @@ def check_cells(name: str, file: IO[bytes], meanings: ColumnMeanings) -> None:
         return
     # Up to a line's end, so that no character is cut in half. Of UTF-16, the mark is enough.
     sample = top[:2] if top[:2] in (b"\xff\xfe", b"\xfe\xff") else top[: max(top.rfind(b"\n"), top.rfind(b"\r")) + 1]
-    encoding = guess_text(sample)[1].removesuffix("-variants")
+    encoding = ftfy.guess_bytes(sample)[1].removesuffix("-variants")
     separator, start, header = find_separator(top, encoding, meanings.among({**exports.EXPORT_HEADINGS, **HEADINGS}))
     text = io.TextIOWrapper(file, encoding, "replace", newline="")
     lines, number = _lines(name, text), start

@@ -11,10 +11,11 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
+import ftfy
+
 from curation.formats import limits, workbooks
 from curation.formats.cells import CONTINUED, unguard
 from curation.formats.characters import NOT_TEXT, storable
-from curation.formats.encodings import guess_text
 from curation.formats.headers import Spellings, find_columns, fold
 from curation.formats.problems import BadInput, Place, Problems, UnknownKind, quoted
 
@@ -104,7 +105,7 @@ def check_header(table: Table, spellings: Spellings) -> None:
 
 def decode(source: Source) -> tuple[str, str]:
     try:
-        text, encoding = guess_text(source.content)
+        text, encoding = ftfy.guess_bytes(source.content)
     except UnicodeDecodeError:
         raise BadInput(f"{source.name}: its UTF-16 text is damaged or cut short.") from None
     # Of these encodings, one alone lets half a character through.

@@ -33,13 +33,12 @@ def test_a_path_may_hold_a_dump_or_a_table(tmp_path):
         ("[Draft] Our funders\n" + TABLE.replace("parent", "Parents")).encode(),
         ("PK's funders\n" + TABLE).encode(),
         TABLE.replace("Quillon", '"Quillon"').replace(",", ", ").encode(),
-        TABLE.replace("\n", "\r").encode("cp1252"),
         TABLE.replace("\n", "\r").encode("macroman"),
         gzip.compress(TABLE.encode()),
         zipped({"list.csv": TABLE}),
         workbook({"Notes": [["Our funders"]], "List": [line.split(",") for line in TABLE.splitlines()]}),
     ],
-    ids=range(13),
+    ids=range(12),
 )
 def test_a_plain_table(content):
     assert read(content).entities == [

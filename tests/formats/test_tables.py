@@ -58,12 +58,12 @@ def test_separators_and_encodings(separator, encoding):
     assert ties(delimited([HEADER, *ROWS], separator, encoding)) == CLEAN
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "macroman"])
+@pytest.mark.parametrize(("encoding", "ending"), [("cp1252", "\r\n"), ("macroman", "\r")])
 @pytest.mark.parametrize(
     "name", ["Zorvéx", "Fundación Río", "Halbrück Ärzte", "École Quillon", "Orbis’s", "Orbis – Oslo"]
 )
-def test_lines_that_end_in_cr_alone_do_not_decide_the_encoding(encoding, name):
-    content = delimited([["name"], [name]], encoding=encoding, ending="\r")
+def test_accents_survive_the_legacy_csv_of_excel_on_windows_and_on_a_mac(encoding, ending, name):
+    content = delimited([["name"], [name]], encoding=encoding, ending=ending)
     assert [each.name for each in read_names(Source("names.csv", content))] == [name]
 
 

@@ -3,12 +3,12 @@
 import re
 from itertools import islice
 
+import ftfy
 from lxml import etree
 
 from curation.formats import limits
 from curation.formats.articles.lines import LINE_BREAK, apart, as_lines
 from curation.formats.articles.markup import Element
-from curation.formats.encodings import guess_text
 from curation.formats.problems import BadInput
 from linking.text.investigators.zone import Kind, Region, Zone
 
@@ -42,7 +42,7 @@ def html_zones(name: str, content: bytes) -> list[Zone]:
         most = f"{limits.RECORD_BYTES // 10**6} MB or {limits.RECORD_TAGS:,} tags"
         raise BadInput(f"{name}: this is past the limit of {most} for one article.")
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    root = etree.fromstring(guess_text(content)[0].removeprefix("\ufeff").encode(errors="replace"), parser)
+    root = etree.fromstring(ftfy.guess_bytes(content)[0].removeprefix("\ufeff").encode(errors="replace"), parser)
     page = _Page()
     if root is not None:
         page.read(root)

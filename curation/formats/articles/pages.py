@@ -6,11 +6,11 @@ from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
+import ftfy
 from lxml import etree
 
 from curation.formats.articles.identifiers import doi, keys_of
 from curation.formats.articles.record import Record, joined
-from curation.formats.encodings import guess_text
 from curation.formats.problems import UnknownKind
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def read_page(name: str, content: bytes) -> tuple[Record, dict[str, str]]:
 
     if not (zones := split_zones(content, name)):
         raise UnknownKind(f"{name}: this page holds no text. Open the article's full text, and save the page again.")
-    root = etree.HTML(guess_text(content)[0].encode(errors="replace"), etree.HTMLParser(encoding="utf-8"))
+    root = etree.HTML(ftfy.guess_bytes(content)[0].encode(errors="replace"), etree.HTMLParser(encoding="utf-8"))
     tags = defaultdict(list)
     for meta in root.iter("meta"):
         tags[(meta.get("name") or meta.get("property", "")).lower()].append(" ".join(meta.get("content", "").split()))
