@@ -53,5 +53,5 @@ def _usage() -> str:
     lines = ["usage: coi COMMAND [OPTIONS]", ""]
     for name in _own_commands():
         summary = load_command_class(get_commands()[name], name).help.partition(". ")[0].rstrip(".")
-        lines.append(f"  {name:<16}{shorten(summary, 100)}")
+        lines.append(f"  {name:<20}{shorten(summary, 100)}")
     return "\n".join([*lines, "", "coi COMMAND --help describes one command."])

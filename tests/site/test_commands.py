@@ -64,6 +64,7 @@ def test_help_lists_our_commands_and_creates_nothing(folder):
     listing = coi()
     assert listing.returncode == 0
     assert {"demo", "serve", "load", "recluster"} <= set(listing.stdout.split()) and "migrate" not in listing.stdout
+    assert {"find_investigators", "suggest_relations"} <= set(listing.stdout.split())
     assert "Did you mean recluster?" in coi("recluste").stderr
     assert not folder.exists()
 
