@@ -73,6 +73,7 @@ def test_an_endpoint_takes_a_token_of_its_role_and_nothing_else(client, admin, c
 def test_endpoints_need_the_roles_of_their_pages():
     roles = {"gold": Role.CURATOR, "metrics": Role.CURATOR, "exports": Role.CURATOR, "jobs": Role.ADMIN}
     for_curators = ("/link/", "/recode/", "/readjudicate/", "/parent/", "/maker/", "/makers/")
+    for_curators += ("/questions/add/", "/edit/", "/retire/")
     for url, view in API:
         area = "gold" if "/gold_" in url or url.endswith(for_curators) else url.split("/")[2]
         assert view.required_role == roles.get(area, Role.CODER), url
