@@ -3,6 +3,7 @@
 from benchmarks.harness import Timings, Visitor, load_corpus, scratch_study, timed_command
 
 ROUNDS = 100
+QUEUES = ("adjudicate", "dyads", "clusters")
 
 
 def work_the_queues(visitor: Visitor, timings: Timings, rounds: int = ROUNDS) -> None:
@@ -16,6 +17,9 @@ def work_the_queues(visitor: Visitor, timings: Timings, rounds: int = ROUNDS) ->
     for url in ("/adjudicate/", "/dyads/?list=automatic", "/clusters/"):
         visitor.get(url)
     for turn in range(rounds):
+        # A small study runs out of items.
+        if Claim.objects.filter(user=visitor.user, queue__in=QUEUES).values("queue").distinct().count() < len(QUEUES):
+            break
         article = Article.objects.get(pk=claimed("adjudicate"))
         comparison = compare(article, Study.get())
         assert comparison
@@ -54,7 +58,9 @@ def work_the_doubts(visitor: Visitor, timings: Timings, rounds: int = ROUNDS) ->
     claims = Claim.objects.filter(user=visitor.user)
     visitor.get("/doubts/")
     for turn in range(rounds):
-        a, b = map(int, claims.get(queue="doubts").item.split("-"))
+        if not (claim := claims.filter(queue="doubts").first()):
+            break
+        a, b = map(int, claim.item.split("-"))
         doubt = Doubt.objects.filter(name=a, other_name=b)[0]
         action, other = "doubted-merge" if doubt.other else "doubted-member", doubt.other or doubt.cluster
         pair = {"a": doubt.cluster.anchor_id if doubt.other else doubt.name_id, "b": other.anchor_id}
@@ -64,7 +70,8 @@ def work_the_doubts(visitor: Visitor, timings: Timings, rounds: int = ROUNDS) ->
     visitor.get("/types/")
     for _ in range(rounds // 5):
         shown = Cluster.objects.filter(id__among=[int(claim.item) for claim in claims.filter(queue="types")])
-        answers = [{"version": each.version, "was": each.type, "code": each.type} for each in shown]
+        if not (answers := [{"version": each.version, "was": each.type, "code": each.type} for each in shown]):
+            break
         with timings.of("Confirm a page of types and next page"):
             visitor.decide("types", answers=answers)
             visitor.get("/types/")
