@@ -1,12 +1,14 @@
 """Queries that are built once. The ORM takes ten times as long to build a small query as the database to answer it."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from types import CodeType
 from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Expression, Field, Model, QuerySet
+from django.db.models import Expression, Field, JSONField, Model, QuerySet
+from django.db.models.expressions import Col
 from django.db.models.query import FlatValuesListIterable, ModelIterable, ValuesIterable, ValuesListIterable
 from django.utils.dateparse import parse_datetime
 
@@ -59,6 +61,13 @@ class _Statement:
             raise TypeError("A prepared query must take whatever varies as an argument.")
         columns = self.compiler.select
         self.converters = self.compiler.get_converters([column for column, *_ in columns])
+        self.json = [
+            place
+            for place, (column, *_) in enumerate(columns)
+            if type(column) is Col and type(column.target) is JSONField
+        ]
+        for place in self.json:
+            del self.converters[place]
         self.shape = _shape(rows, columns)
 
     def run(self, arguments: tuple[Any, ...]) -> list[Any]:
@@ -66,6 +75,12 @@ class _Statement:
         with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
             cursor.execute(self.sql, given)
             rows = cursor.fetchall()
+        if rows and self.json:
+            # One call parses a column several times as fast as a call for each cell.
+            columns: list[Any] = list(zip(*rows, strict=True))
+            for place in self.json:
+                columns[place] = json.loads(f"[{','.join([cell or 'null' for cell in columns[place]])}]")
+            rows = list(zip(*columns, strict=True))
         return list(map(self.shape, self.compiler.apply_converters(rows, self.converters) if self.converters else rows))
 
 
