@@ -24,6 +24,8 @@ from scripts.focus_data import Record, records, term_list
 
 SETS = ("focus/pathogens_mesh", "focus/drugs_mesh")
 FOLDS = 10
+# A term that was indexed, but not as a main topic, was usually experimented on. It counts as this much of a focus.
+MINOR_TOPIC = 0.3
 
 
 class Example(NamedTuple):
@@ -33,6 +35,7 @@ class Example(NamedTuple):
     places: frozenset[str]
     cues: Cues
     focus: bool
+    indexed: bool
 
 
 def ordinary_words(articles: Sequence[Record]) -> list[str]:
@@ -45,28 +48,26 @@ def examples_of(articles: Sequence[Record]) -> list[Example]:
     terms, examples = term_list(articles), []
     for at, article in enumerate(articles):
         text = article["title"], article["abstract"]
-        truth = {entity["id"]: bool(entity["focus"]) for entity in article["entities"]}
+        truth = {each["id"]: (bool(each["focus"]), bool(each["indexed"])) for each in article["entities"]}
         if mentions := find_mentions(*text, terms):
-            for id_, places, cues in zip(
-                mentions, place_items(*text, mentions), wording_cues(*text, mentions), strict=True
-            ):
+            placed = list(place_items(*text, mentions))
+            for id_, places, cues in zip(mentions, placed, wording_cues(*text, mentions, placed), strict=True):
                 if id_ in truth:
                     examples.append(
-                        Example(at, tuple(terms.keys[id_]), mentions[id_][0].part, places, cues, truth[id_])
+                        Example(at, tuple(terms.keys[id_]), mentions[id_][0].part, places, cues, *truth[id_])
                     )
     return examples
 
 
 def fit_wording(examples: Sequence[Example]) -> WordingModel:
-    """Fitted beside the strongest items, so that it holds only what they do not."""
-    rows = [
-        each.cues
-        | {f"name {each.keys[0]}": 1.2, f"item {each.part}": 3}
-        | {f"item {each.part} {item}": 1 for item in each.places & {"first", "twice"}}
-        for each in examples
-    ]
+    """The weight of being in the title is fitted too, but left to the rules."""
+    rows = [each.cues | {f"name {each.keys[0]}": 1.2, f"item {each.part}": 3} for each in examples]
     columns = DictVectorizer(dtype=np.float32)
-    fitted = LogisticRegression(C=0.5, max_iter=500).fit(columns.fit_transform(rows), [each.focus for each in examples])
+    cells = columns.fit_transform(rows)
+    shares = np.array([each.focus or MINOR_TOPIC * each.indexed for each in examples], float)
+    # A part-focus is given twice, once as each class.
+    chosen, classes = np.nonzero(amounts := np.column_stack([1 - shares, shares]))
+    fitted = LogisticRegression(C=0.5, max_iter=500).fit(cells[chosen], classes, amounts[chosen, classes])
     weights = dict(zip(columns.feature_names_, fitted.coef_[0].tolist(), strict=True))
     cues = {cue: round(weights[cue], 2) for each in examples for cue in each.cues if abs(weights[cue]) >= 0.02}
     names = {
@@ -78,9 +79,10 @@ def fit_wording(examples: Sequence[Example]) -> WordingModel:
     }
     model = WordingModel(cues, names, {})
     for part in ("title", "abstract"):
-        model.centres[part] = round(
-            fmean(model.total(each.cues, each.keys) for each in examples if each.part == part), 2
-        )
+        typical = fmean(model.total(each.cues, each.keys) for each in examples if each.part == part)
+        even_odds = -float(fitted.intercept_[0]) - 3 * weights[f"item {part}"]
+        # Centred on the typical term, the scale would end where the close calls begin.
+        model.centres[part] = round((typical + even_odds) / 2, 2)
     return model
 
 

@@ -8,8 +8,10 @@ import pytest
 
 from linking.text.focus import RuleSet, TermList, read_terms, retrain
 from linking.text.focus.items import ITEMS
+from linking.text.focus.mentions import find_mentions
 from linking.text.focus.mining import apriori, m1
-from linking.text.focus.training import learn, shipped_cases
+from linking.text.focus.training import CLASS_WEIGHTS, learn, shipped_cases
+from linking.text.focus.wording import wording_cues
 
 
 def random_cases(seed):
@@ -29,7 +31,7 @@ def every_rule(cases, least, confidence, longest):
                 yield conditions, verdict, right, len(classes)
 
 
-def plain_m1(rules, cases):
+def plain_m1(rules, cases, least_new):
     chosen, left, lists = [], cases, []
 
     def note():
@@ -41,7 +43,7 @@ def plain_m1(rules, cases):
 
     note()
     for rule in sorted(rules, key=lambda r: (-Fraction(r[2], r[3]), -r[2], len(r[0]), r[0], r[1])):
-        if any(has >= set(rule[0]) and label == rule[1] for has, label in left):
+        if sum(has >= set(rule[0]) and label == rule[1] for has, label in left) >= least_new:
             chosen.append(rule)
             left = [case for case in left if not case[0] >= set(rule[0])]
             note()
@@ -49,14 +51,17 @@ def plain_m1(rules, cases):
 
 
 @pytest.mark.parametrize("seed", range(60))
-def test_apriori_and_m1_match_brute_force(seed):
+@pytest.mark.parametrize(("class_weights", "least_new"), [((1, 1), 1), (CLASS_WEIGHTS, 2.5), (CLASS_WEIGHTS, 4)])
+def test_apriori_and_m1_match_brute_force(seed, class_weights, least_new):
+    """As the paper has them, and as the shipped rules do. Brute force weighs a case by repeating it."""
     cases, *settings = random_cases(seed)
     counts, patterns = Counter(cases), list({has for has, _ in cases})
     holds = np.array([[item in has for item in range(6)] for has in patterns])
-    weights = np.array([[counts[has, 0], counts[has, 1]] for has in patterns])
+    weights = np.array([[counts[has, 0], counts[has, 1]] for has in patterns]) * class_weights
+    cases = [case for case in cases for _ in range(class_weights[case[1]])]
     mined, expected = list(apriori(holds, weights, *settings)), list(every_rule(cases, *settings))
     assert sorted(mined) == sorted(expected)
-    assert m1(mined, holds, weights) == plain_m1(expected, cases)
+    assert m1(mined, holds, weights, least_new) == plain_m1(expected, cases, least_new)
 
 
 def test_the_shipped_rules_follow_from_the_shipped_counts():
@@ -87,8 +92,20 @@ def test_the_drug_under_trial_is_the_focus():
     assert other.items & {"title", "fact", "method", "rival"} == {"fact", "rival"}
     verdicts = [RuleSet.shipped().judge(each.items) for each in (studied, other)]
     assert [verdict.focus for verdict in verdicts] == [True, False]
-    assert "in the title" in verdicts[0].rule.lower()
+    true_of_it = {words[item not in studied.items] for item, words in ITEMS.items()}
+    assert set(verdicts[0].rule.lower().split("; ")) <= true_of_it
     assert f"confidence {verdicts[0].confidence:.0%}" in verdicts[0].reason
+
+
+def test_a_terms_wording_knows_its_kin_and_the_titles_other_terms():
+    terms = TermList([("genus", "Serratia"), ("species", "Serratia marcescens"), ("drug", "zorvamide")])
+    text = "Zorvamide against Serratia", "We grew Serratia marcescens."
+    rows = wording_cues(*text, find_mentions(*text, terms), [frozenset()] * 3)
+    assert [{cue for cue in row if " kin " in cue or " beside " in cue} for row in rows] == [
+        {"title: beside serratia"},
+        {"title: beside zorvamide", "title: longer kin in abstract"},
+        {"abstract: beside zorvamide", "abstract: beside serratia", "abstract: shorter kin in title"},
+    ]
 
 
 @pytest.mark.parametrize("abstract", ["", " \n", "RESULTS:", "...", "\ud800", "頭痛"])

@@ -47,19 +47,19 @@ def place_items(title: str, abstract: str, mentions: Mapping[str, list[Mention]]
     sentences = tag(abstract, title)
     later_starts = [sentence.start for sentence in sentences[1:]]
     most, in_title = max(map(len, mentions.values())), sum(own[0].part == "title" for own in mentions.values())
+    given = [{sentence.label} & ITEMS.keys() for sentence in sentences] or [set()]
+    if sentences:
+        given[0].add("first")
+        given[-1].add("last")
     for own in mentions.values():
-        places = {bisect_right(later_starts, each.start) for each in own if each.part == "abstract" and sentences}
-        has = {
-            **{sentences[place].label: True for place in places if sentences[place].label in ITEMS},
-            "title": own[0].part == "title",
-            "first": 0 in places,
-            "last": len(sentences) - 1 in places,
-            "twice": len(own) > 1,
-            "often": len(own) > 3,
-            "most": len(own) == most,
-            "rival": in_title > (own[0].part == "title"),
-        }
-        yield frozenset(filter(has.get, has))
+        has = {"rival"} if in_title > (own[0].part == "title") else set()
+        for part, start, _ in own:
+            has.update(("title",) if part == "title" else given[bisect_right(later_starts, start)])
+        if len(own) > 1:
+            has.update(("twice", "often") if len(own) > 3 else ("twice",))
+        if len(own) == most:
+            has.add("most")
+        yield frozenset(has)
 
 
 @cache
@@ -72,12 +72,8 @@ def read_terms(title: str, abstract: str, terms: TermList) -> list[Found]:
     mentions = find_mentions(title, abstract, terms)
     if not mentions:
         return []
-    read = zip(
-        mentions.items(),
-        place_items(title, abstract, mentions),
-        wording.wording_cues(title, abstract, mentions),
-        strict=True,
-    )
+    placed = list(place_items(title, abstract, mentions))
+    read = zip(mentions.items(), placed, wording.wording_cues(title, abstract, mentions, placed), strict=True)
     return [
         Found(id_, tuple(own), places | wording_items(wording.shipped().score(cues, terms.keys[id_], own[0].part)))
         for (id_, own), places, cues in read

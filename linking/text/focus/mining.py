@@ -20,17 +20,6 @@ class Mined(NamedTuple):
     covered: int
 
 
-class Demands(NamedTuple):
-    """What a rule must do on the cases that earlier rules left. The paper asks only that it be right about one."""
-
-    least_right: float = 1
-    # How far its confidence there may fall below its confidence on all cases.
-    slack: float = 1
-
-
-PAPERS_DEMANDS = Demands()
-
-
 def apriori(
     holds: NDArray[np.bool_], weights: NDArray[np.int64], least_right: float, least_confidence: float, longest: int
 ) -> Iterator[Mined]:
@@ -64,9 +53,9 @@ def _bits(flags: NDArray[np.bool_]) -> int:
 
 
 def covering(
-    rules: Iterable[Mined], holds: NDArray[np.bool_], weights: NDArray[np.int64], demands: Demands = PAPERS_DEMANDS
+    rules: Iterable[Mined], holds: NDArray[np.bool_], weights: NDArray[np.int64], least_new: float = 1
 ) -> Iterator[tuple[Mined, NDArray[np.int64]]]:
-    """By precedence, each rule that meets the demands, and what it takes of each class."""
+    """By precedence, each rule that is right about `least_new` of what is left, and what it takes of each class."""
     meets, has_class = [_bits(column) for column in holds.T], [_bits(column > 0) for column in weights.T]
     left = np.ones(len(holds), bool)
     left_bits, heaviest = _bits(left), weights.max(initial=0)
@@ -74,22 +63,21 @@ def covering(
         covered = left_bits
         for condition in rule.conditions:
             covered &= meets[condition]
-        if (covered & has_class[rule.verdict]).bit_count() * heaviest >= demands.least_right:
+        if (covered & has_class[rule.verdict]).bit_count() * heaviest >= least_new:
             rows = left & holds[:, rule.conditions].all(axis=1)
             taken = weights[rows].sum(axis=0)
-            needed = (rule.right / rule.covered - demands.slack) * taken.sum()
-            if taken[rule.verdict] >= max(demands.least_right, needed):
+            if taken[rule.verdict] >= least_new:
                 left, left_bits = left & ~rows, left_bits & ~covered
                 yield rule, taken
 
 
 def m1(
-    rules: Iterable[Mined], holds: NDArray[np.bool_], weights: NDArray[np.int64], demands: Demands = PAPERS_DEMANDS
+    rules: Iterable[Mined], holds: NDArray[np.bool_], weights: NDArray[np.int64], least_new: float = 1
 ) -> tuple[list[Mined], int]:
     """The rules to try in order, cut where mistakes are fewest, and the class of whatever they leave."""
     left, chosen, mistakes = weights.sum(axis=0), [], 0
     cuts = [(int(left.sum() - left.max()), 0, int(left.argmax()))]
-    for rule, taken in covering(rules, holds, weights, demands):
+    for rule, taken in covering(rules, holds, weights, least_new):
         chosen.append(rule)
         left, mistakes = left - taken, mistakes + int(taken.sum() - taken[rule.verdict])
         cuts.append((mistakes + int(left.sum() - left.max()), len(chosen), int(left.argmax())))

@@ -11,17 +11,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linking.text.focus.items import ITEMS
-from linking.text.focus.mining import Demands, Mined, apriori, covering, m1
+from linking.text.focus.mining import Mined, apriori, covering, m1
 from linking.text.focus.rules import DATA, HeldOut, Rule, RuleSet
 
 Case = tuple[frozenset[str], bool]
 LEAST_SUPPORT = 0.01
-# Without these demands, hundreds of rules add nothing, and broad ones swallow their own exceptions.
-LEAST_NEW, SLACK = 0.005, 0.2
+# The paper takes a rule that is right about one further case, which gives hundreds that add nothing.
+LEAST_NEW = 0.005
 LEAST_CONFIDENCE = 0.5
 LONGEST_RULE = 3
 # Of a background and a focus case. A missed focus hides a conflict, while a false one costs a coder a key press.
-CLASS_WEIGHTS = (2, 3)
+CLASS_WEIGHTS = (1, 2)
 # All the shipped cases together weigh as much as this many of a study's answers.
 SHIPPED_WORTH = 300
 FOLDS = 5
@@ -35,7 +35,7 @@ def learn(cases: Counter[Case]) -> RuleSet:
     counts = np.array([[cases[pattern, False], cases[pattern, True]] for pattern in patterns])
     weights, total = counts * CLASS_WEIGHTS, cases.total()
     mined = list(apriori(holds, weights, LEAST_SUPPORT * weights.sum(), LEAST_CONFIDENCE, LONGEST_RULE))
-    chosen, default = m1(mined, holds, weights, Demands(LEAST_NEW * weights.sum(), SLACK))
+    chosen, default = m1(mined, holds, weights, LEAST_NEW * weights.sum())
 
     def left_by(rules: list[Mined]) -> NDArray[np.bool_]:
         left = np.ones(len(patterns), bool)
