@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from functools import lru_cache
+from itertools import pairwise, repeat
 from math import log
 from typing import NamedTuple
 from zlib import crc32
@@ -68,6 +69,11 @@ class Encoded(NamedTuple):
     measures: NDArray[np.float32]
 
 
+@lru_cache(maxsize=1 << 16)
+def _ending(word: str) -> int:
+    return crc32(word[-3:].encode(errors="replace")) % ENDINGS
+
+
 def encode(segments: Segments, title: Sequence[str], vocabulary: Mapping[str, int]) -> Encoded:
     words = [word for segment in segments for word in (START, *segment)]
     topics = [{w[:6] for w in each if not 0 < vocabulary.get(w, 0) <= _FUNCTION_WORDS} for each in segments]
@@ -83,8 +89,8 @@ def encode(segments: Segments, title: Sequence[str], vocabulary: Mapping[str, in
         form = [log(size) - 3, "." in segment[-1:], 5 * segment.count("0") / size]
         measures.append([*place, *form, *(3 * each / (len(stems) + 1) for each in shared)])
     return Encoded(
-        np.array([vocabulary.get(word, 0) for word in words]),
-        np.array([crc32(word[-3:].encode(errors="replace")) % ENDINGS for word in words]),
+        np.fromiter(map(vocabulary.get, words, repeat(0)), np.intp),
+        np.fromiter(map(_ending, words), np.intp),
         np.array([len(segment) + 1 for segment in segments]),
         np.array(measures, np.float32),
     )
