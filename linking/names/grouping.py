@@ -1,6 +1,6 @@
 """Group a pool's names by organisation (thesis, 3.4). People's decisions are laid over the result elsewhere."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -84,7 +84,7 @@ def group_names(
     countries = _home_countries(pool, coded)
     tree = Agglomeration(
         [coded[name] for name in by_precedence],
-        zip(item[left].tolist(), item[right].tolist(), probability.tolist(), strict=True),
+        _one_by_one(item, (left, right, probability)),
         [countries[name] for name in by_precedence],
         item[_rivals(pool, *compared[:2])].tolist(),
         linkage,
@@ -98,6 +98,13 @@ def group_names(
     parent = np.array(tree.joined_to, dtype=np.intp)[item]
     report("Clustering", 1)
     return Grouping(group, np.where(parent < 0, -1, by_precedence[parent]), np.array(tree.level)[item], neighbours)
+
+
+def _one_by_one(item: Indices, scored: Scored) -> Iterator[tuple[int, int, float]]:
+    """Never all as Python numbers at once: a large study has millions."""
+    for start in range(0, len(scored[0]), _PAIRS_PER_REPORT):
+        left, right, probability = (values[start : start + _PAIRS_PER_REPORT] for values in scored)
+        yield from zip(item[left].tolist(), item[right].tolist(), probability.tolist(), strict=True)
 
 
 def _home_countries(pool: Pool, types: Sequence[str]) -> list[frozenset[str]]:

@@ -10,6 +10,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import add
 
+import numpy as np
+
 LINKAGES = ("single", "complete", "average", "group-average")
 # Scores are summed as whole millionths, so that the order of additions cannot change a result.
 _UNIT = 1_000_000
@@ -21,10 +23,11 @@ Entry = tuple[float, int, int]
 
 
 class _Queue:
-    """Least first. The first entries are sorted once, which is much quicker than a heap of them all."""
+    """Least first. The first entries are sorted once in an array, which is quicker and smaller than a heap of them."""
 
     def __init__(self, entries: Iterable[Entry]) -> None:
-        self._first = sorted(entries, reverse=True)
+        first = np.fromiter(entries, [("score", np.float64), ("a", np.int32), ("b", np.int32)])
+        self._first = first[np.lexsort((first["b"], first["a"], first["score"]))]
         self._heap: list[Entry] = []
         self._in_heap: set[Entry] = set()
 
@@ -35,13 +38,18 @@ class _Queue:
             heapq.heappush(self._heap, entry)
 
     def __iter__(self) -> Iterator[Entry]:
-        first, heap = self._first, self._heap
-        while first or heap:
-            if heap and (not first or heap[0] < first[-1]):
-                self._in_heap.remove(heap[0])
-                yield heapq.heappop(heap)
-            else:
-                yield first.pop()
+        heap = self._heap
+        for start in range(0, len(self._first), _STEPS_PER_TICK):
+            for entry in self._first[start : start + _STEPS_PER_TICK].tolist():
+                while heap and heap[0] < entry:
+                    yield self._pop()
+                yield entry
+        while heap:
+            yield self._pop()
+
+    def _pop(self) -> Entry:
+        self._in_heap.remove(self._heap[0])
+        return heapq.heappop(self._heap)
 
 
 class Agglomeration:
@@ -75,8 +83,11 @@ class Agglomeration:
         self.level = [0.0] * len(types)
         self._towards_root = list(range(len(types)))
         self._totals: list[dict[int, int]] = [{} for _ in types]
+        # Equal numbers share one object, which halves the memory that millions of pairs take.
+        items, shared = self._towards_root, dict[int, int]()
         for a, b, score in scores:
-            self._totals[a][b] = self._totals[b][a] = round(score * _UNIT)
+            whole = round(score * _UNIT)
+            self._totals[a][items[b]] = self._totals[b][items[a]] = shared.setdefault(whole, whole)
 
     def representative(self, item: int) -> int:
         towards = self._towards_root
