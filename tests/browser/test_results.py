@@ -61,6 +61,9 @@ def test_from_a_sheet_of_articles_to_a_two_by_two_table(
     page.get_by_role("button", name="Recluster").click()
     expect(page.locator("#job")).to_be_visible()
     run_jobs()
+    # The job's page reloads itself when the job ends, which would cut short a visit made meanwhile.
+    page.get_by_role("link", name="See what is next").click()
+    expect(page.get_by_role("link", name="Next: adjudicate")).to_be_visible()
     page.goto(f"{live_server.url}/results/")
     counted = page.locator(".crossing .counted")
     expect(counted).to_have_text(["1", "1", "2", "1", "2", "1", "1", "1"])
