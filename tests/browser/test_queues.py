@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from curation.models import Decision, Dyad
+from curation.queries.exports import EXPORTS
 from tests.browser.inspection import Inspection
 from tests.curation.loading import export
 from tests.curation.study import cluster, load_codings, members, name, recluster, status
@@ -109,7 +110,7 @@ def test_the_whole_job_by_keyboard(work, worker, tmp_path):
     expect(page.locator("main")).to_contain_text("What changed", timeout=60_000)
 
     visit(page, "e", "Export")
-    tab_to(page, page.locator("a[href$='clusters.csv']"))
+    press(page, "j " * (list(EXPORTS).index("clusters") + 1))
     with page.expect_download() as download:
         press(page, "Enter")
     with download.value.path().open(encoding="utf-8-sig") as file:
