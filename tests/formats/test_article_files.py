@@ -266,7 +266,7 @@ def test_archives_and_folders_within_one_another(tmp_path):
         ("a.nbib", NBIB.partition("Moss. 2021")[0].encode()[:-3]),
         ("a.ris", RIS.encode()[:-4]),
         ("a.zip", zipped({"a.xml": declaring(TIE)})),
-        ("a.xml.gz", gzip.compress(declaring(TIE).encode())),
+        ("a.xml.gz", gzip.compress(declaring(TIE).encode(), mtime=0)),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -296,7 +296,7 @@ def test_a_studys_own_bad_table_is_never_skipped():
     ("limit", "content", "message"),
     [
         ("UNPACKED_BYTES", zipped({"a.xml": jats()}), "unpacks to more"),
-        ("UNPACKED_BYTES", gzip.compress(jats().encode()), "unpacks to more"),
+        ("UNPACKED_BYTES", gzip.compress(jats().encode(), mtime=0), "unpacks to more"),
         ("AUTHORS_PER_ARTICLE", jats(), "has 2 authors"),
         ("STATEMENT_CHARACTERS", declaring(TIE), "limit for a statement"),
         ("NAME_CHARACTERS", jats(), "limit for a name"),
