@@ -36,6 +36,7 @@ _NEGLIGIBLE = 0.05  # Most candidates score less. Leaving them unscored moves no
 _NEIGHBOURS_PER_SIDE = 4
 _LEAST_NEIGHBOUR = 0.1
 _PAIRS_PER_REPORT = 50_000
+_NAMES_AT_ONCE = 10_000
 
 Progress = Callable[[str, float], None]
 
@@ -76,7 +77,7 @@ def group_names(
     least = {**DEFAULT_THRESHOLDS, **(thresholds or {})}
     compared = _score(pool, linker, evidence, report)
     scored = share_with_variants(pool, share_with_slips(pool, _worth_keeping(compared)), compared[:2])
-    left, right, probability = _worth_keeping(scored)
+    scored = _worth_keeping(scored)
 
     by_precedence = pool.by_precedence(uses)
     item = np.argsort(by_precedence)
@@ -84,7 +85,7 @@ def group_names(
     countries = _home_countries(pool, coded)
     tree = Agglomeration(
         [coded[name] for name in by_precedence],
-        _one_by_one(item, (left, right, probability)),
+        _one_by_one(item, scored),
         [countries[name] for name in by_precedence],
         item[_rivals(pool, *compared[:2])].tolist(),
         linkage,
@@ -94,7 +95,7 @@ def group_names(
     neighbours: list[list[tuple[int, float]]] = [[] for _ in pool.names]
     if for_review:
         tree.merge_down_to(lambda key: TREE_FLOOR, lambda: report("Clustering", 0.9))
-        neighbours = _neighbours(pool, group, (left, right, probability))
+        neighbours = _neighbours(pool, group, scored)
     parent = np.array(tree.joined_to, dtype=np.intp)[item]
     report("Clustering", 1)
     return Grouping(group, np.where(parent < 0, -1, by_precedence[parent]), np.array(tree.level)[item], neighbours)
@@ -155,14 +156,17 @@ def _worth_keeping(scored: Scored) -> Scored:
 
 
 def _neighbours(pool: Pool, group: Indices, scored: Scored) -> list[list[tuple[int, float]]]:
-    left, right, probability = (values[scored[2] >= _LEAST_NEIGHBOUR] for values in scored)
-    name, other, probability = np.r_[left, right], np.r_[right, left], np.r_[probability, probability]
-    side = 2 * name + (group[name] == group[other])
-    order = np.lexsort((pool.rank[other], -probability, side))
-    place = np.arange(len(order)) - np.searchsorted(side[order], side[order])
-    best = order[place < _NEIGHBOURS_PER_SIDE]
-    best = best[np.lexsort((pool.rank[other[best]], -probability[best]))]
+    left, right, scores = scored
     neighbours: list[list[tuple[int, float]]] = [[] for _ in pool.names]
-    for a, b, score in zip(name[best].tolist(), other[best].tolist(), probability[best].tolist(), strict=True):
-        neighbours[a].append((b, score))
+    likely = scores >= _LEAST_NEIGHBOUR
+    for start in range(0, len(pool), _NAMES_AT_ONCE):
+        forth, back = (likely & (start <= end) & (end < start + _NAMES_AT_ONCE) for end in (left, right))
+        name, other = np.r_[left[forth], right[back]], np.r_[right[forth], left[back]]
+        probability, side = np.r_[scores[forth], scores[back]], 2 * name + (group[name] == group[other])
+        order = np.lexsort((pool.rank[other], -probability, side))
+        place = np.arange(len(order)) - np.searchsorted(side[order], side[order])
+        best = order[place < _NEIGHBOURS_PER_SIDE]
+        best = best[np.lexsort((pool.rank[other[best]], -probability[best]))]
+        for a, b, score in zip(name[best].tolist(), other[best].tolist(), probability[best].tolist(), strict=True):
+            neighbours[a].append((b, score))
     return neighbours
