@@ -18,7 +18,6 @@ EDGE_ATTRIBUTES = {
     "first_year": int,
     "last_year": int,
     "article_ids": str,
-    "investigator_ties": int,
 }
 ENDS = ["subject_kind", "author_id", "author_name", "cluster", "canonical_name", *_ORGANISATION]
 
@@ -62,11 +61,11 @@ def graph_of(network: Network, positions: Ids, which: str = "") -> Graph:
                 "; ".join([keys[each] for each in relationships]),
                 *((years[0], years[-1]) if years else (None, None)),
                 "; ".join([identifiers[each] for each in articles]),
-                edge.investigator_ties,
                 _kind(subject),
                 *(("", "") if subject.article else (subject.identifier, subject.name)),
                 cluster,
                 *organisation,
+                edge.investigator_ties,
             ]
 
     notes = ["Settled ties of authors and studies to organisations. A weight counts distinct articles."]
@@ -74,10 +73,10 @@ def graph_of(network: Network, positions: Ids, which: str = "") -> Graph:
     if (unnamed := network.unnamed) and not which:
         notes.append(f"No edge stands for the {counted(unnamed, 'tie')} to unnamed organisations or placeholders.")
     return Graph(
-        ["source", "target", "weight", *EDGE_ATTRIBUTES, *ENDS],
+        ["source", "target", "weight", *EDGE_ATTRIBUTES, *ENDS, "investigator_ties"],
         edges(),
         description=" ".join(filter(None, notes)),
         nodes=nodes(),
         node_attributes=NODE_ATTRIBUTES,
-        edge_attributes=EDGE_ATTRIBUTES,
+        edge_attributes=EDGE_ATTRIBUTES | {"investigator_ties": int},
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
+from operator import itemgetter
 from xml.sax.saxutils import escape
 
 from curation.formats.output import ROWS_AT_ONCE, Cell, Format, Sheet
@@ -16,13 +17,18 @@ _IN_ATTRIBUTES = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
 
 @dataclass(kw_only=True)
 class Graph(Sheet):
-    """As a sheet, it lists the edges: source, target, weight, `edge_attributes`, then anything about their ends."""
+    """As a sheet, it lists the edges: source, target and weight, then `edge_attributes` among other columns."""
 
     description: str
     # Each an id, a label, then `node_attributes`.
     nodes: Iterable[Sequence[Cell]]
     node_attributes: dict[str, type]
     edge_attributes: dict[str, type]
+
+    @property
+    def edges(self) -> Iterable[Sequence[Cell]]:
+        """Each a source, a target and a weight, then `edge_attributes`."""
+        return map(itemgetter(0, 1, 2, *map(self.header.index, self.edge_attributes)), self.rows)
 
 
 def without_forbidden(text: str) -> str:
@@ -50,7 +56,7 @@ def _graphml(graph: Graph) -> Iterator[str]:
     yield f'<graph edgedefault="undirected"><desc>{xml(graph.description)}</desc>'
     for node, *cells in graph.nodes:
         yield f'<node id="{xml(node)}">{data("", node_keys, cells)}</node>'
-    for source, target, *cells in graph.rows:
+    for source, target, *cells in graph.edges:
         yield f'<edge source="{xml(source)}" target="{xml(target)}">{data("e_", edge_keys, cells)}</edge>'
     yield "</graph></graphml>"
 
@@ -76,7 +82,7 @@ def _gexf(graph: Graph) -> Iterator[str]:
     for node, label, *cells in graph.nodes:
         yield f'<node id="{xml(node)}" label="{xml(label)}">{values(graph.node_attributes, cells)}</node>'
     yield "</nodes><edges>"
-    for number, (source, target, weight, *cells) in enumerate(graph.rows):
+    for number, (source, target, weight, *cells) in enumerate(graph.edges):
         ends = f'source="{xml(source)}" target="{xml(target)}"'
         yield f'<edge id="{number}" {ends} weight="{weight}">{values(graph.edge_attributes, cells)}</edge>'
     yield "</edges></graph></gexf>"

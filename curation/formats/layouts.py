@@ -207,9 +207,8 @@ def _is_meant_as_terms(table: Table, layout: Layout) -> bool:
 
 
 def unknown_kind(table: Table) -> UnknownKind:
-    return UnknownKind(
-        f"{table.origin}: this is not a table of articles, authors, codings, gold or h-indices. {_seen(table)}"
-    )
+    kinds = "articles, authors, codings, answers, questions, terms, gold or h-indices"
+    return UnknownKind(f"{table.origin}: this is not a table of {kinds}. {_seen(table)}")
 
 
 def _seen(table: Table) -> str:

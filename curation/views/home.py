@@ -18,11 +18,12 @@ from curation.views.access import SignedInRequest, needs
 def _next_task(user: User, progress: Progress, stages: dict[str, Any]) -> dict[str, str] | None:
     coding, investigators, focus = (stages.get(each) for each in ("coding", "investigators", "focus"))
     tasks = [
+        # First, since coders can name an investigator only once the list is accepted.
+        (investigators and investigators["waiting"], "investigators", "review investigators"),
         (coding and coding["waiting"], "code", "recode" if coding and coding["to_recode"] else "code"),
         (progress.doubtful_pairs, "dyads", "answer dyads"),
         (progress.articles["disputed"], "adjudicate", "adjudicate"),
         (progress.clusters["waiting"], "clusters", "review clusters"),
-        (investigators and investigators["waiting"], "investigators", "review investigators"),
         (focus and focus.waiting, "focus", "confirm focus terms"),
         (user.is_curator and progress.closed, "results", "read the results"),
     ]

@@ -103,9 +103,10 @@ def group_names(
 
 def _one_by_one(item: Indices, scored: Scored) -> Iterator[tuple[int, int, float]]:
     """Never all as Python numbers at once: a large study has millions."""
-    for start in range(0, len(scored[0]), _PAIRS_PER_REPORT):
-        left, right, probability = (values[start : start + _PAIRS_PER_REPORT] for values in scored)
-        yield from zip(item[left].tolist(), item[right].tolist(), probability.tolist(), strict=True)
+    left, right, probability = scored
+    for start in range(0, len(left), _PAIRS_PER_REPORT):
+        part = slice(start, start + _PAIRS_PER_REPORT)
+        yield from zip(item[left[part]].tolist(), item[right[part]].tolist(), probability[part].tolist(), strict=True)
 
 
 def _home_countries(pool: Pool, types: Sequence[str]) -> list[frozenset[str]]:
