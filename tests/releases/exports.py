@@ -13,7 +13,10 @@ from tempfile import TemporaryDirectory
 import django
 from django.core.management import call_command
 
-KEPT = ["articles", "authors", "codings", "dyads", "clusters", "gold", "relations", "decisions", "network"]
+KEPT = [
+    "articles", "authors", "codings", "consensus", "questions", "dyads", "clusters", "gold", "relations", "decisions",
+    "network", "h_indices", "terms", "focus", "article_table",
+]  # fmt: skip
 
 
 def digest(what, columns):

@@ -12,14 +12,20 @@ def work_on_the_demo(folder):
     from curation.actions import clusters
     from curation.actions.adjudicate import adjudicate
     from curation.actions.entries import Entry
+    from curation.actions.focus import answer_focus
+    from curation.actions.investigators import answer_investigators
+    from curation.actions.send_back import send_for_recoding
     from curation.actions.undo import undo
     from curation.management.commands.demo import Command as Demo
     from curation.management.database import prepare_database
     from curation.models import Article, Role, User
     from curation.queries.codings import coded_articles
+    from curation.queries.focus import focus_of
+    from curation.queries.investigators import version_of, waiting_sources
+    from tests.curation.demo_work import review_some
     from tests.curation.loading import coi
     from tests.curation.study import by, seen
-    from tests.curation.test_blinding import code_in_secret, review_some
+    from tests.curation.test_blinding import code_in_secret
     from tests.curation.test_models import BRANDS
 
     prepare_database()
@@ -31,6 +37,11 @@ def work_on_the_demo(folder):
     [coded] = coded_articles([Article.objects.filter(status="disputed").earliest("id").pk], None)
     tie = coded.originals[0].ties[0]
     adjudicate(by(admin), coded.article, coded.version, [Entry(tie.author, tie.relationship, BRANDS[1])])
+    send_for_recoding(by(admin), [Article.objects.filter(status="agreed").earliest("id").pk], "A second look")
+    source = waiting_sources().earliest("id")
+    answer_investigators(by(admin), source.article_id, version_of(source, None), ["Robin Larch"])
+    shown = next(each for each in focus_of(list(Article.objects.all())) if each.terms)
+    answer_focus(by(admin), shown.article.pk, shown.version, [{"term": shown.terms[0][0].pk, "focus": True}])
     coi("token", "admin", "--role", "admin")
     coi("retrain")
     coi("recluster")
