@@ -15,7 +15,7 @@ from curation.api.base import Endpoint, Listing, Paged, Strict
 from curation.api.clusters import ClusterLine, Clusters, NameRow
 from curation.models import Article, Audit, Study
 from curation.queries import dyads
-from curation.queries.adjudication import Line, compare, disputed_articles
+from curation.queries.adjudication import Comparison, Line, compare, disputed_articles
 from curation.queries.audits import waiting_items
 from curation.queries.clusters import waiting_clusters
 from curation.queries.doubts import confident_clusters, doubts_in_order, selection_version
@@ -78,7 +78,17 @@ class ComparisonRow(s.Serializer):
     article_id = s.IntegerField()
     version = s.CharField()
     lines = LineRow(many=True)
-    answers = AnswerLineRow(many=True, help_text="About the article.")
+
+
+class ComparedAnswersRow(s.Serializer):
+    version = s.CharField()
+    answers = AnswerLineRow(many=True)
+
+
+def _comparison(pk: int) -> Comparison:
+    if (comparison := compare(get_object_or_404(Article, pk=pk), Study.get())) is None:
+        raise Http404
+    return comparison
 
 
 class Compared(Endpoint):
@@ -87,9 +97,7 @@ class Compared(Endpoint):
     serializer_class = ComparisonRow
 
     def get(self, request: Request, pk: int) -> Response:
-        comparison = compare(get_object_or_404(Article, pk=pk), Study.get())
-        if comparison is None:
-            raise Http404
+        comparison = _comparison(pk)
 
         def row(line: Line) -> dict[str, Any]:
             sides = [cell and cell.entry(line.author) for cell in line.cells]
@@ -97,6 +105,15 @@ class Compared(Endpoint):
 
         lines = map(row, comparison.conflicts + comparison.agreed)
         return self.answer(vars(comparison) | {"article_id": pk, "lines": lines})
+
+
+class ComparedAnswers(Endpoint):
+    """The coders' answers about a closed article, question by question."""
+
+    serializer_class = ComparedAnswersRow
+
+    def get(self, request: Request, pk: int) -> Response:
+        return self.answer(_comparison(pk))
 
 
 class DyadRow(s.Serializer):
@@ -215,6 +232,7 @@ routes = [
     path("queues/", Progress.as_view(), name="api_queues"),
     path("queues/adjudicate/", Disputed.as_view(), name="api_disputed"),
     path("queues/adjudicate/<int:pk>/", Compared.as_view(), name="api_comparison"),
+    path("queues/adjudicate/<int:pk>/answers/", ComparedAnswers.as_view(), name="api_compared_answers"),
     path("queues/dyads/", Dyads.as_view(), name="api_dyads"),
     path("queues/clusters/", Waiting.as_view(), name="api_waiting"),
     path("queues/doubts/", Doubts.as_view(), name="api_doubts"),

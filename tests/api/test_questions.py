@@ -43,7 +43,8 @@ def test_answers_are_blind_then_adjudicated_then_recoded(tmp_path, coder, other_
     code(second, "k2", entries=ties, answers={"outcome": "bad"})
     assert lead.get(f"/api/articles/{a1.pk}/").json()["disputed_answers"] == ["outcome"]
     compared = lead.get(f"/api/queues/adjudicate/{a1.pk}/").json()
-    assert sorted(compared["answers"][-1]["sides"]) == ["bad", "good"]
+    answered = lead.get(f"/api/queues/adjudicate/{a1.pk}/answers/").json()
+    assert sorted(answered["answers"][-1]["sides"]) == ["bad", "good"]
     entries = [line["best"] for line in compared["lines"]]
     lead.decide(
         "adjudicate", article_id=a1.pk, version=compared["version"], entries=entries, answers={"outcome": "bad"}

@@ -1,9 +1,12 @@
+from io import StringIO
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from curation.actions.audits import draw_audit
 from curation.api.base import Listing
+from curation.management.commands.demo import Command as Demo
 from curation.models import Article, Doubt, Study
 from tests.api.calling import Api
 from tests.curation.study import cluster, name, recluster, seen
@@ -21,6 +24,7 @@ def test_pages_cover_a_list_once(coder):
 
 
 def test_no_list_makes_more_queries_for_a_longer_page(admin):
+    Demo(stdout=StringIO()).build()
     api, audit = Api(admin), draw_audit(admin, Study.get().grouping_id, "merges")
     recluster()
     for text in ("Zorvane", "Quillotex"):

@@ -12,6 +12,9 @@ def assert_whole(place, stored, release):
     expected = RELEASES / f"{release}.json"
     assert place.exports(like=expected) == json.loads(expected.read_text())
     now = tables_in(place.backup())
+    if release == "0.1.0":
+        # The default questions make a new version of the codebook.
+        now["curation_study"][1]["codebook_version"] -= 1
     for table, rows in stored.items():
         assert {pk: {column: now[table][pk][column] for column in row} for pk, row in rows.items()} == rows, table
     # With the model that the study trained.

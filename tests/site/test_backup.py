@@ -53,9 +53,8 @@ def test_a_study_moves_there_and_back_unchanged_and_takes_new_work(backup, elsew
 
 def test_only_passing_tables_stay_behind(backup):
     ours = {model._meta.db_table for model in apps.get_models() if model._meta.app_label in ("curation", "analysis")}
-    assert ours - tables_in(backup).keys() <= {
-        f"curation_{name}" for name in ("claim", "signinattempt", "upload", "uploadedfile", "worker")
-    }
+    passing = {f"curation_{name}" for name in ("claim", "signinattempt", "upload", "uploadedfile", "worker")}
+    assert ours - tables_in(backup).keys() == passing | {"analysis_bundle"}
 
 
 @pytest.mark.database

@@ -137,10 +137,10 @@ def test_the_demo_is_apart_from_the_study_and_keeps_work_until_told(folder, monk
     assert os.listdir(folder.parent) == [folder.name] and os.listdir(folder) == ["demo"]  # noqa: PTH208
     assert (folder / "demo" / "secret").stat().st_mode & 0o077 == 0
 
-    query(folder / "demo", "UPDATE curation_study SET codebook_version = 7")
-    for arguments, version in [((), 7), (("--fresh",), 1)]:
+    query(folder / "demo", "UPDATE curation_study SET linkage = 'single'")
+    for arguments, linkage in [((), "single"), (("--fresh",), "average")]:
         with serving("demo", *arguments):
-            assert query(folder / "demo", "SELECT is_demo, codebook_version FROM curation_study") == [(1, version)]
+            assert query(folder / "demo", "SELECT is_demo, linkage FROM curation_study") == [(1, linkage)]
 
 
 def test_the_demo_leaves_alone_a_study_in_a_folder_of_its_name(folder):
