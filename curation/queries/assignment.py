@@ -3,6 +3,8 @@
 This reads past the blinding, but only who has coded what, never what they found.
 """
 
+from collections.abc import Iterator
+
 from django.db import connection
 from django.db.models import Func, IntegerField, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
@@ -57,13 +59,7 @@ _OPEN_TO = f"""
 _WAITING = f"""{_OPEN_TO} AND NOT EXISTS (
     SELECT 1 FROM curation_assignment s WHERE s.article_id = a.id AND s.coder_id = %(user)s AND s.skip_reason <> ''
 )"""
-_PREFERRED = (
-    "AND a.id IN (SELECT article_id FROM curation_assignment WHERE coder_id = %(user)s AND held_until IS NOT NULL)",
-    """AND a.id IN (
-        SELECT id FROM curation_article WHERE batch_id IN (SELECT id FROM curation_batch WHERE practice)
-    )""",
-    "",
-)
+_HELD = "AND a.id IN (SELECT article_id FROM curation_assignment WHERE coder_id = %(user)s AND held_until IS NOT NULL)"
 
 
 def _ask(sql: str, user: User, **more: int) -> list[int]:
@@ -84,8 +80,16 @@ def count_waiting(user: User) -> int:
 
 def next_to_code(user: User) -> int | None:
     """The one in hand, then practice, then the oldest: so second codings follow first ones, and articles close."""
-    firsts = (_ask(f"SELECT a.id {_WAITING} {among} ORDER BY a.id LIMIT 1", user) for among in _PREFERRED)
+    firsts = (_ask(f"SELECT a.id {_WAITING} {among} ORDER BY a.id LIMIT 1", user) for among in _preferred())
     return next((found[0] for found in firsts if found), None)
+
+
+def _preferred() -> Iterator[str]:
+    yield _HELD
+    # Given as numbers, or PostgreSQL would guess that half the batches are practice, and try every open article.
+    if practice := prepared(lambda: Batch.objects.filter(practice=True).values_list("id", flat=True)):
+        yield f"AND a.id IN (SELECT id FROM curation_article WHERE batch_id IN ({', '.join(map(str, practice))}))"
+    yield ""
 
 
 def likely_next(user: User, count: int) -> list[int]:
