@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -140,34 +141,45 @@ class Ties:
         return of_article[self.article]
 
 
+class Lookups:
+    """Who each author's line is, and whom each name credits. Two readings for one figure can share them."""
+
+    def __init__(self) -> None:
+        self.crediting, self._persons = Crediting.current(), Persons()
+        self.positions: dict[str, int] = {}
+        self.names: dict[str, str] = {}
+        # A position and whether it is an investigator's, by the id of the line.
+        self._lines: dict[int, tuple[int, bool]] = {0: (STUDY, False)}
+
+    def authors(self, lines: list[int]) -> Ids:
+        # Unfiltered, since every line needs its row.
+        new = Author.with_staged.filter(id__among=[line for line in lines if line not in self._lines]).order_by("id")
+        for line, given, name, flag in new.values_list("id", "identifier", "name", "investigator").iterator(AT_ONCE):
+            identifier = self._persons.of(given)
+            self._lines[line] = self.positions.setdefault(identifier, len(self.positions)), flag
+            self.names[identifier] = self.names.get(identifier) or name
+        return np.fromiter(chain.from_iterable(map(self._lines.__getitem__, lines)), np.int64).reshape(-1, 2)
+
+
 def read_ties(
-    published: dict[int, Publication] | None = None, families: Families | None = None, either: bool = False
+    published: dict[int, Publication] | None = None,
+    families: Families | None = None,
+    either: bool = False,
+    lookups: Lookups | None = None,
 ) -> Ties:
     """The ties of these articles, by default of all closed ones. `either` adds those that only some coders found."""
     published = publications() if published is None else published
     settled = settled_columns(published, either)
-    tie, cluster = _credit(settled.name, settled.article)
+    lookups = lookups or Lookups()
+    tie, cluster = _credit(settled.name, settled.article, lookups.crediting)
 
     lines, line_of = np.unique(settled.author, return_inverse=True)
-    # Unfiltered, since the rows must line up with `lines`.
-    authors = Author.with_staged.filter(id__among=lines.tolist()).order_by("id")
-    positions: dict[str, int] = {}
-    names: dict[str, str] = {}
-    author_of_line = [STUDY] * (0 in lines[:1])
-    persons, is_investigator = Persons(), [False] * len(author_of_line)
-    for listed_as, name, flag in authors.values_list("identifier", "name", "investigator").iterator(AT_ONCE):
-        is_investigator.append(flag)
-        identifier = persons.of(listed_as)
-        author_of_line.append(positions.setdefault(identifier, len(positions)))
-        names[identifier] = names.get(identifier) or name
-    author = np.array(author_of_line, np.int64)[line_of]
-    shown = [name or identifier for identifier, name in names.items()]
+    author, is_investigator = lookups.authors(lines.tolist())[line_of].T
+    shown = [name or identifier for identifier, name in lookups.names.items()]
     relationship = settled.relationship.copy()
     relationship[list(settled.possible_types)] = ONE_OR_MORE
     columns = (settled.article[tie], author[tie], relationship[tie], settled.name[tie], cluster)
-    ties = Ties(
-        published, list(positions), shown, settled, tie, *columns, np.array(is_investigator, bool)[line_of][tie]
-    )
+    ties = Ties(published, list(lookups.positions), shown, settled, tie, *columns, is_investigator[tie].astype(bool))
     return rolled_up(ties, families) if families and families.counting else ties
 
 
@@ -177,9 +189,8 @@ def rolled_up(ties: Ties, families: Families) -> Ties:
     return replace(ties.where(np.searchsorted(ties.tie, tie)), cluster=cluster)
 
 
-def _credit(name: Ids, article: Ids) -> tuple[Ids, Ids]:
+def _credit(name: Ids, article: Ids, crediting: Crediting) -> tuple[Ids, Ids]:
     """Each tie's position, once for every cluster that it credits and at least once, and those clusters."""
-    crediting = Crediting.current()
     distinct, name_of = np.unique(name, return_inverse=True)
     credited = [crediting.by_name.get(each, (0,)) for each in distinct.tolist()]
     first = np.array([clusters[0] for clusters in credited], np.int64)[name_of]

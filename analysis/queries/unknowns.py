@@ -5,7 +5,7 @@ from functools import cache, cached_property
 
 from analysis.models import TieDefinition
 from analysis.queries.meeting import lacks_type, may_lack_type, meets
-from analysis.queries.ties import Publication, Ties, publications, read_ties
+from analysis.queries.ties import Lookups, Publication, Ties, publications, read_ties
 from curation.models import Code, Question
 from curation.models import questions as asked
 from curation.queries.codebook import surviving_codes
@@ -58,7 +58,11 @@ class Unknowns:
         self.ties = cache(self._read_ties)
 
     def _read_ties(self, either: bool) -> Ties:
-        return read_ties(self.published, either=either)
+        return read_ties(self.published, either=either, lookups=self._lookups)
+
+    @cached_property
+    def _lookups(self) -> Lookups:
+        return Lookups()
 
     @cached_property
     def versions(self) -> dict[int, int]:
