@@ -36,13 +36,20 @@ def large_clusters(person):
     return [each for each in person.rows("clusters/") if each["size"] > 3 and each["review"] != "accepted"]
 
 
+def recluster_about_to_publish(study, person, gate):
+    function = "tests.site.job_functions.recluster_then_wait"
+    submit = f"from curation import jobs; jobs.submit('recluster', {function!r}, None, {{'gate': {str(gate)!r}}})"
+    study.coi("shell", "--no-imports", "--command", submit)
+    return person.wait_for(person.rows("jobs/")[0], lambda now: now["stage"] == "Applying decisions")
+
+
 @pytest.mark.database
-def test_the_worker_is_killed_during_a_recluster(study, processes):
+def test_the_worker_is_killed_during_a_recluster(study, processes, tmp_path):
     ana, doomed = Person(study, "ana", processes.server(study)), processes.coi(study, "worker")
-    before, job = ana.clusters(), ana.post("jobs/recluster/").json()
-    ana.wait_for(job, lambda now: now["state"] == "running")
+    before, job = ana.clusters(), recluster_about_to_publish(study, ana, gate := tmp_path / "gate")
     doomed.kill()
     doomed.wait()
+    gate.touch()
     assert ana.clusters() == before
     staying, *_, leaving = seen = names_of(large_clusters(ana)[0])
     assert ana.decide("eject", seen=seen, name=leaving).status_code == 200
@@ -202,15 +209,15 @@ def postgresql_away(place):
 
 
 @pytest.mark.database
-def test_postgresql_restarts_under_a_server_and_a_worker(study, processes):
+def test_postgresql_restarts_under_a_server_and_a_worker(study, processes, tmp_path):
     if not study.environment["DATABASE_URL"]:
         pytest.skip("Set COI_TEST_DATABASE_URL to test with PostgreSQL.")
     ana = Person(study, "ana", processes.server(study))
     processes.coi(study, "worker")
     gesture = {"key": uuid4().hex, "seen": names_of(large_clusters(ana)[0])}
-    job = ana.post("jobs/recluster/").json()
-    ana.wait_for(job, lambda now: now["state"] == "running")
+    job = recluster_about_to_publish(study, ana, gate := tmp_path / "gate")
     with postgresql_away(study):
+        gate.touch()
         assert ana.decide("accept", **gesture).status_code == 503
         for path in ("/health/", "/"):
             page = new_session().get(ana.server.address + path, cookies={"sessionid": "a" * 32})

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from django.utils import timezone
 
+from curation.actions.recluster import recluster
 from curation.errors import Refused
 from curation.models import Article, Author, Code, Coding, Dyad, Name, Placement, Relation, Run, User
 
@@ -60,3 +61,15 @@ def stage_then_wait(execution):
 def publish_slowly(execution):
     with execution.publishing("Published."):
         time.sleep(execution.job.parameters["seconds"])
+
+
+def recluster_then_wait(execution):
+    """A real recluster. With its rows written, it publishes once the file named in its parameters exists."""
+
+    def progress(stage, fraction, report=execution.progress):
+        report(stage, fraction)
+        while stage == "Applying decisions" and not Path(execution.job.parameters["gate"]).exists():
+            time.sleep(0.02)
+
+    execution.progress = progress
+    recluster(execution)
