@@ -8,7 +8,7 @@ import sys
 import tempfile
 import time
 from argparse import ArgumentParser
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -132,3 +132,14 @@ class Timings:
             times, queries = sorted(each.wall for each in samples), [each.queries for each in samples]
             p95, span = percentile(times, 95), f"{min(queries)}-{max(queries)}"
             print(f"{label:<44} {len(times):>4} {statistics.median(times):7.0f} {p95:6.0f} {times[-1]:7.0f} {span:>8}")
+
+
+def time_after_decisions(visitor: Visitor, timings: Timings, pages: dict[str, str], clusters: Iterable[Any]) -> None:
+    """Each page once for each cluster, right after a decision on it, so that nothing remembered can answer."""
+    for url in pages.values():
+        visitor.get(url)
+    for cluster in clusters:
+        for label, url in pages.items():
+            visitor.decide("defer", seen=list(cluster.names.values_list("id", flat=True)))
+            with timings.of(label):
+                visitor.get(url)

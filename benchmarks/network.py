@@ -3,7 +3,15 @@
 import sys
 from urllib.parse import urlencode
 
-from benchmarks.harness import Timings, Visitor, load_corpus, scratch_study, timed_command, timed_process
+from benchmarks.harness import (
+    Timings,
+    Visitor,
+    load_corpus,
+    scratch_study,
+    time_after_decisions,
+    timed_command,
+    timed_process,
+)
 
 ROUNDS = 10
 # What a script would do with the edge list, for comparison.
@@ -41,13 +49,7 @@ def time_pages(rounds: int = ROUNDS) -> None:
         "heaviest edge": f"/network/edge/?{urlencode({'author': author, 'organisation': heaviest.cluster})}",
         "ties behind a figure": "/network/ties/?subject=authors",
     }
-    for url in pages.values():
-        visitor.get(url)
-    for cluster in clusters[1:]:
-        for label, url in pages.items():
-            visitor.decide("defer", seen=list(cluster.names.values_list("id", flat=True)))
-            with timings.of(label):
-                visitor.get(url)
+    time_after_decisions(visitor, timings, pages, clusters[1:])
     timings.report()
 
 

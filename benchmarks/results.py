@@ -1,6 +1,6 @@
 """Time the Results page, each time right after a decision, and the article and author tables."""
 
-from benchmarks.harness import Timings, Visitor, load_corpus, scratch_study, timed_command
+from benchmarks.harness import Timings, Visitor, load_corpus, scratch_study, time_after_decisions, timed_command
 
 ROUNDS = 10
 PAGES = {
@@ -17,13 +17,7 @@ def time_pages(rounds: int = ROUNDS) -> None:
 
     with timings.of("results, first visit of the process"):
         visitor.get(PAGES["results"])
-    for url in PAGES.values():
-        visitor.get(url)
-    for cluster in live_clusters().order_by("-uses")[:rounds]:
-        for label, url in PAGES.items():
-            visitor.decide("defer", seen=list(cluster.names.values_list("id", flat=True)))
-            with timings.of(label):
-                visitor.get(url)
+    time_after_decisions(visitor, timings, PAGES, live_clusters().order_by("-uses")[:rounds])
     timings.report()
 
 
