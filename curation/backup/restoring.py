@@ -31,7 +31,7 @@ def open_backup(path: Path) -> BackupFile:
     manifest = backup.manifest
     if not all_known(manifest.migrations):
         raise Refused(f"{path}: {NEWER}")
-    tables = study_models(manifest.migrations) if manifest.migrations else {}
+    tables = study_models(manifest.migrations)
     expected = {table: [field.column for field in model._meta.concrete_fields] for table, model in tables.items()}
     if not expected or manifest.columns != expected or manifest.rows.keys() != expected.keys():
         raise backup.damaged("its tables are not those of its version")

@@ -18,8 +18,7 @@ _SIGNS_OF_WORK = ("curation_user", "curation_job", "curation_article")
 
 
 def holds_a_study() -> bool:
-    migrations = applied_migrations()
-    tables = study_models(migrations) if migrations else {}
+    tables = study_models(applied_migrations())
     return any(tables[table]._base_manager.exists() for table in _SIGNS_OF_WORK if table in tables)
 
 

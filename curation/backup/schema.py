@@ -30,6 +30,8 @@ def all_known(migrations: Collection[Migration]) -> bool:
 
 def study_models(migrations: Collection[Migration]) -> dict[str, type[models.Model]]:
     """By table."""
+    if not migrations:
+        return {}
     apps = MigrationLoader(None).project_state(sorted(migrations)).apps
     return {
         model._meta.db_table: model

@@ -30,4 +30,4 @@ def report_leaving() -> None:
 
 
 def live_workers() -> QuerySet[Worker]:
-    return Worker.objects.filter(seen_at__gte=timezone.now() - SILENCE).order_by("name")
+    return Worker.objects.filter(seen_at__gte=timezone.now() - SILENCE)
